@@ -1,0 +1,42 @@
+BUILD ?= build
+PYTHON ?= /usr/bin/python3
+MESON_OPTIONS ?=
+
+.PHONY: all demo test test-sanitized lint format bench clean
+
+all: $(BUILD)/build.ninja
+	@ninja -C $(BUILD)
+
+$(BUILD)/build.ninja:
+	meson setup $(BUILD) $(MESON_OPTIONS)
+
+demo:
+	@tools/install-packages build
+	@$(MAKE) --no-print-directory all
+	@tools/demo $(BUILD)
+
+test:
+	@tools/install-packages build test
+	@$(MAKE) --no-print-directory all
+	@ninja -C $(BUILD) unit-tests
+	@SONDE_BUILD=$(BUILD) $(PYTHON) -m pytest -q $(TESTS)
+
+test-sanitized:
+	@$(MAKE) --no-print-directory test BUILD=build-sanitized \
+		MESON_OPTIONS='-Db_sanitize=address,undefined -Doptimization=1'
+
+lint:
+	@tools/install-packages build test lint
+	@$(MAKE) --no-print-directory $(BUILD)/build.ninja
+	@tools/lint $(BUILD)
+
+format:
+	@git ls-files -co --exclude-standard '*.c' '*.h' '*.cc' | xargs clang-format -i
+
+bench:
+	@tools/install-packages build test
+	@$(MAKE) --no-print-directory all
+	@$(PYTHON) -m bench --build $(BUILD) $(JOBS)
+
+clean:
+	rm -rf build build-*

@@ -1,0 +1,66 @@
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "commands.h"
+#include "messages.h"
+
+struct command {
+	const char *name;
+	int (*run)(int argc, char **argv);
+	const char *summary;
+};
+
+static const struct command commands[] = {
+	{ "version", command_version, "print the version" },
+	{ 0 },
+};
+
+int command_version(int argc, char **argv)
+{
+	(void)argc;
+	(void)argv;
+	printf("sonde %s\n", sonde_version());
+	return STATUS_OK;
+}
+
+static void print_overview(FILE *out)
+{
+	fputs("Usage: sonde COMMAND [OPTION...]\n\nA profiler and tracer for Linux.\n\n", out);
+	for (const struct command *command = commands; command->name; command++)
+		fprintf(out, "  %-10s%s\n", command->name, command->summary);
+	fputs("\n'sonde COMMAND --help' lists a command's options.\n", out);
+}
+
+static int run(int argc, char **argv)
+{
+	const char *name = strcmp(argv[0], "--version") != 0 ? argv[0] : "version";
+
+	for (const struct command *command = commands; command->name; command++) {
+		if (!strcmp(command->name, name))
+			return command->run(argc, argv);
+	}
+	say("'%s' is not a sonde command; see 'sonde --help'", name);
+	return STATUS_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+	int status = STATUS_OK;
+
+	if (argc < 2) {
+		print_overview(stderr);
+		return STATUS_USAGE;
+	}
+	if (argc > 2 && !strcmp(argv[1], "help"))
+		status = run(2, (char *[]){ argv[2], (char[]){ "--help" }, NULL });
+	else if (!strcmp(argv[1], "help") || !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h"))
+		print_overview(stdout);
+	else
+		status = run(argc - 1, argv + 1);
+	if ((fflush(stdout) || ferror(stdout)) && !status && errno != EPIPE) {
+		say("cannot write to standard output: %s", strerror(errno));
+		return STATUS_FAILED;
+	}
+	return status;
+}

@@ -1,0 +1,5 @@
+cli_sources = files(
+  'main.c',
+  'messages.c',
+  'options.c',
+)

@@ -1,0 +1,4 @@
+foreach name : [
+]
+  executable(name, name + '.c', include_directories: public_includes, link_with: libsonde_events)
+endforeach

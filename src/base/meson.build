@@ -1,0 +1,12 @@
+events_sources += files(
+  'arch.c',
+  'arena.c',
+  'array.c',
+  'buffer.c',
+  'error.c',
+  'file.c',
+  'options.c',
+  'strpool.c',
+  'table.c',
+  'text.c',
+)

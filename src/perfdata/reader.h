@@ -1,0 +1,60 @@
+/* Reading perf.data in all its forms, as a stream of parsed records. */
+#ifndef PERFDATA_READER_H
+#define PERFDATA_READER_H
+
+#include "base/error.h"
+#include "perfdata/meta.h"
+#include "wire/sideband.h"
+
+struct reader;
+
+struct reader_options {
+	bool file_order; /* skip the sorting by time */
+	struct notifier notifier;
+};
+
+/* One record. It is borrowed, with all that it points to, until the next call. */
+struct reader_item {
+	struct sonde_record record;
+	uint64_t offset; /* in the file; for a compressed record, that of its container */
+	int event;	 /* index in the meta's events, or -1; never -1 for a sample */
+	/* A SAMPLE's fields, with a deferred user call chain joined on. For another kernel record,
+	 * those of its trailer. */
+	struct sonde_sample sample;
+	struct sideband sideband; /* for kernel records other than SAMPLE */
+};
+
+struct reader_event_totals {
+	uint64_t samples;
+	uint64_t period_sum;
+	uint64_t lost_samples;
+	uint64_t throttled_ns;
+};
+
+/* What has been read so far. */
+struct reader_totals {
+	struct reader_event_totals all;
+	const struct reader_event_totals *events; /* one for each event of the meta */
+	uint64_t unknown_records;		  /* of a type that was skipped */
+	uint64_t orphan_samples;		  /* whose ID belongs to no event */
+	uint64_t first_time_ns, last_time_ns;	  /* of samples */
+	uint64_t done_bytes, total_bytes;	  /* for progress; the total is 0 for a pipe */
+	bool finished;				  /* false once the file is known to be cut short */
+};
+
+/* Opens a file, a directory, or "-" for standard input. Errors name the file and the offset. */
+int reader_open(const char *path, const struct reader_options *options, struct reader **reader,
+		struct sonde_error *error);
+void reader_close(struct reader *reader);
+
+/* A pipe's description is complete up to its first kernel record, and may grow later. */
+const struct meta *reader_meta(const struct reader *reader);
+const struct reader_totals *reader_totals(const struct reader *reader);
+/* Returns the index of the event with this sample ID, or -1. */
+int reader_event_of_id(const struct reader *reader, uint64_t id);
+
+/* Hands out the next record in time order. Returns 1, 0 at the end, or a negative errno.
+ * A file that was cut short ends after its last whole record, with a notice. */
+int reader_next(struct reader *reader, const struct reader_item **item, struct sonde_error *error);
+
+#endif

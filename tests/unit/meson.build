@@ -1,0 +1,13 @@
+# tests/test_units.py runs every test_*.c of this folder.
+cmocka = dependency('cmocka', required: false)
+unit_tests = []
+
+if cmocka.found()
+  foreach name : [
+    'test_base',
+  ]
+    unit_tests += executable(name, name + '.c', include_directories: internal_includes,
+      dependencies: [sonde_static, cmocka], build_by_default: false)
+  endforeach
+  alias_target('unit-tests', unit_tests)
+endif
