@@ -62,11 +62,17 @@ struct sideband {
 			uint64_t id;
 			const char *path;
 		} cgroup;
+		struct {
+			uint64_t cookie;
+			uint32_t count;
+			const uint8_t *entries; /* 8 bytes each, in the writer's byte order */
+		} deferred;			/* CALLCHAIN_DEFERRED */
 	};
 };
 
 /* Parses a record's body, and its trailer into `trailer`. A type without a member above gets only
- * the common fields. Returns 0 or -EBADMSG. */
+ * the common fields. A record with no room for a trailer gets an empty one.
+ * Returns 0 or -EBADMSG. */
 int sideband_parse(const struct attr *attr, const struct sonde_record *record, bool swap,
 		   struct sideband *sideband, struct sonde_sample *trailer);
 
