@@ -1,2 +1,3 @@
 events_sources += files(
+  'ring.c',
 )

@@ -1,0 +1,40 @@
+/* Events by name: perf's syntax, turned into attributes. docs/events.md has the syntax. */
+#ifndef EVENTS_LIST_H
+#define EVENTS_LIST_H
+
+#include "events/backend.h"
+
+struct event {
+	const char *name; /* as it was written, unless a term renames it */
+	/* What to count, the modifiers, and any period or frequency from its own terms. */
+	struct attr attr;
+	size_t leader;		/* the index of its group's first event; its own outside a group */
+	bool grouped;		/* written in braces */
+	bool levels_chosen;	/* has u, k or h, so that it may not be narrowed to user space */
+	bool most_precise;	/* P */
+	bool sample_read;	/* S */
+	bool no_inherit;	/* the term of that name */
+	const struct pmu *pmu;	/* the backend's, if it was named through one */
+	const char *alias;	/* the PMU's name for it, or NULL */
+	const char *tracepoint; /* "system/name", or NULL */
+};
+
+/* All zero is an empty list. It must not outlive the backend that it was parsed for. */
+struct event_list {
+	ARRAY(struct event) all;
+	struct arena strings;
+};
+
+/* Adds the events of a text such as "{cycles,faults}:u,sched:*", or none of them.
+ * Returns 0, -EINVAL with the position of a mistake, or the errno of reaching tracefs. */
+int event_list_parse(struct event_list *list, struct backend *backend, const char *text,
+		     struct sonde_error *error);
+void event_list_free(struct event_list *list);
+
+static inline bool event_runs_on(const struct event *event, int cpu)
+{
+	return cpu < 0 || !event->pmu || !event->pmu->cpus.count ||
+	       cpu_list_has(&event->pmu->cpus, cpu);
+}
+
+#endif
