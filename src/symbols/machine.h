@@ -13,6 +13,9 @@ struct machine_options {
 	const char *symfs;	/* a root under which binaries are looked for, or NULL */
 	const char *kallsyms;	/* a copy of the recorded /proc/kallsyms, or NULL */
 	const char *vmlinux;
+	/* When the recording was last written, in seconds since 1970, or zero. It tells files that
+	 * changed during the recording from those that changed after it. */
+	int64_t finished_at;
 	bool no_demangle;
 	/* The tasks are running here and now. Binaries are then secured as they are mapped, so that
 	 * replacing one later changes nothing. */
@@ -69,7 +72,7 @@ static inline uint64_t mapping_offset(const struct mapping *mapping, uint64_t ad
 
 /* Notes that the recording holds a sample's address and call chain. Returns 0 or -ENOMEM. */
 int machine_mark_sample(struct machine *machine, const struct sonde_sample *sample);
-/* Adds the symbols of all marked addresses, in the format of docs/file-format.md. */
+/* Adds the symbols of all marked addresses, in the format of docs/symbols.md. */
 int machine_save_symbols(struct machine *machine, struct buffer *out);
 /* Takes in saved symbols before the first record. They outrank what is found on disk. */
 int machine_load_symbols(struct machine *machine, const uint8_t *bytes, size_t size_bytes,

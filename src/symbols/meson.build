@@ -1,2 +1,17 @@
 analysis_sources += files(
+  'binary.c',
+  'catalog.c',
+  'debug_files.c',
+  'elf_symbols.c',
+  'image.c',
+  'kernel.c',
+  'locate.c',
+  'machine.c',
+  'names.c',
+  'pending.c',
+  'plt.c',
+  'space.c',
+  'spans.c',
+  'symtab.c',
+  'tasks.c',
 )
