@@ -2,6 +2,7 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
+int command_info(int argc, char **argv);
 int command_version(int argc, char **argv);
 
 #endif

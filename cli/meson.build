@@ -1,5 +1,7 @@
 cli_sources = files(
+  'info.c',
   'main.c',
   'messages.c',
   'options.c',
+  'quoting.c',
 )

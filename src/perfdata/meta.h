@@ -29,6 +29,31 @@ struct meta_pmu {
 	uint32_t type;
 };
 
+struct meta_symbol {
+	uint64_t start;
+	uint64_t size_bytes;
+	const char *name; /* as the recorder stored it, usually demangled */
+};
+
+/* The symbols that simpleperf or hiperf stored for one file, in the order they came. */
+struct meta_symbol_file {
+	const char *path;
+	bool kernel;	       /* the symbols have the addresses of the running kernel */
+	bool absolute;	       /* likewise, of the process: JIT code */
+	uint64_t text_address; /* the lowest executable address in the file's own terms */
+	uint64_t text_offset; /* where that is in the file; META_OFFSET_UNKNOWN in old recordings */
+	ARRAY(struct meta_symbol) symbols;
+};
+
+#define META_OFFSET_UNKNOWN UINT64_MAX
+
+/* From TIME_CONV: how the hardware's counter becomes the recording's time. */
+struct meta_time_conversion {
+	bool present;
+	bool short_counter; /* `cycles` and `mask` apply */
+	uint64_t shift, multiplier, zero, cycles, mask;
+};
+
 /* A string is NULL where the recording does not have it. */
 struct meta {
 	bool swap; /* the writer's byte order is not the host's */
@@ -45,6 +70,15 @@ struct meta {
 	ARRAY(struct meta_pmu) pmus;
 	struct blob tracing_data; /* tracepoint formats */
 	struct blob symbols;	  /* from machine_save_symbols() */
+	const char *cpu_id;
+
+	/* The rest is only read, never written. */
+	ARRAY(struct meta_symbol_file) symbol_files;
+	struct blob kallsyms;	   /* the text of /proc/kallsyms, which old simpleperf stores */
+	struct blob auxtrace_info; /* the body of the AUXTRACE_INFO record */
+	struct meta_time_conversion time_conversion;
+	uint32_t unknown_features;
+	bool pipe, directory, compressed;
 };
 
 #endif

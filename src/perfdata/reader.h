@@ -22,6 +22,9 @@ struct reader_item {
 	 * those of its trailer. */
 	struct sonde_sample sample;
 	struct sideband sideband; /* for kernel records other than SAMPLE */
+	/* A SAMPLE that reads counters comes out once for each counter that moved, as that event's,
+	 * with the change as its period. This is set on all but the first. */
+	bool repeated;
 };
 
 struct reader_event_totals {
@@ -29,11 +32,12 @@ struct reader_event_totals {
 	uint64_t period_sum;
 	uint64_t lost_samples;
 	uint64_t throttled_ns;
+	uint64_t throttle_count;
 };
 
 /* What has been read so far. */
 struct reader_totals {
-	struct reader_event_totals all;
+	struct reader_event_totals all; /* its samples are SAMPLE records, orphans included */
 	const struct reader_event_totals *events; /* one for each event of the meta */
 	uint64_t unknown_records;		  /* of a type that was skipped */
 	uint64_t orphan_samples;		  /* whose ID belongs to no event */
@@ -50,11 +54,29 @@ void reader_close(struct reader *reader);
 /* A pipe's description is complete up to its first kernel record, and may grow later. */
 const struct meta *reader_meta(const struct reader *reader);
 const struct reader_totals *reader_totals(const struct reader *reader);
+/* Steps through the counts of records by type. Start with *position zero. Unknown types above
+ * READER_OTHER_TYPES are counted as that one. Returns false at the end. */
+#define READER_OTHER_TYPES 65535U
+bool reader_record_count(const struct reader *reader, size_t *position, uint32_t *type,
+			 uint64_t *count);
 /* Returns the index of the event with this sample ID, or -1. */
 int reader_event_of_id(const struct reader *reader, uint64_t id);
 
 /* Hands out the next record in time order. Returns 1, 0 at the end, or a negative errno.
- * A file that was cut short ends after its last whole record, with a notice. */
+ * A file that was cut short ends after its last whole record, with a notice.
+ * A corrupt one fails after the records before the damage. */
 int reader_next(struct reader *reader, const struct reader_item **item, struct sonde_error *error);
+
+struct reader_auxtrace {
+	uint64_t stream_offset; /* of the first byte, among all that its AUX area carried */
+	uint64_t reference;
+	uint32_t queue, tid, cpu;
+	struct blob trace;
+};
+
+/* Reads the trace that follows the AUXTRACE record which was just handed out. It is borrowed like
+ * the record. Returns 0, -EINVAL for another record, or an error from reading. */
+int reader_auxtrace(struct reader *reader, struct reader_auxtrace *auxtrace,
+		    struct sonde_error *error);
 
 #endif

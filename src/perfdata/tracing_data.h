@@ -21,4 +21,22 @@ struct tracing_files {
 /* Adds the block, for meta.tracing_data, to a buffer. */
 void tracing_data_build(const struct tracing_files *files, struct buffer *out);
 
+/* What a block says about the machine that wrote it. */
+struct tracing_summary {
+	bool big_endian;
+	uint8_t long_bytes;
+	uint32_t page_bytes;
+	struct blob printk_formats;
+};
+
+typedef void tracing_format_fn(void *context, const struct tracing_format *format);
+
+/* Calls `visit` for each format, after filling in all of the summary but its printk_formats.
+ * Returns false if the block is damaged; the formats before the damage have then been visited. */
+bool tracing_data_walk(struct blob data, tracing_format_fn *visit, void *context,
+		       struct tracing_summary *summary);
+
+/* Finds the ID and the name at the start of a format. Returns false if they are not there. */
+bool tracing_format_identify(const struct tracing_format *format, uint64_t *id, struct blob *name);
+
 #endif

@@ -3,6 +3,7 @@
 #define PERFDATA_WRITER_H
 
 #include "base/error.h"
+#include "perfdata/format.h"
 #include "perfdata/meta.h"
 
 struct writer;
@@ -20,6 +21,9 @@ int writer_open(int fd, const char *name, const struct meta *meta,
 /* Adds whole records. They may wait in memory until the next flush. */
 int writer_add(struct writer *writer, const void *records, size_t size_bytes,
 	       struct sonde_error *error);
+/* Adds an AUXTRACE record and the trace that follows it, whose size is a multiple of 8. */
+int writer_add_auxtrace(struct writer *writer, const uint8_t record[AUXTRACE_RECORD_BYTES],
+			struct blob trace, struct sonde_error *error);
 /* Marks that every ring has been read once more, which lets readers sort in bounded memory. */
 int writer_end_round(struct writer *writer, struct sonde_error *error);
 /* Hands all that was added to the kernel. From then on it survives the writer's death. */
