@@ -2,3 +2,5 @@ foreach name : [
 ]
   executable(name, name + '.c', include_directories: public_includes, link_with: libsonde_events)
 endforeach
+executable('list-samples', 'list-samples.c', include_directories: public_includes,
+  link_with: libsonde)

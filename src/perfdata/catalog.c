@@ -123,6 +123,7 @@ void catalog_free(struct catalog *catalog)
 	array_free(&catalog->events);
 	table_free(&catalog->event_of_id);
 	table_free(&catalog->name_of_config);
+	table_free(&catalog->hiperf_frames);
 	buffer_free(&catalog->pieces);
 	arena_free(&catalog->arena);
 }

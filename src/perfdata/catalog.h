@@ -33,7 +33,8 @@ struct catalog {
 
 	/* These may come before the events that they describe. */
 	struct blob event_descriptions, groups;
-	struct blob hiperf_stacks;
+
+	struct table hiperf_frames; /* by process and index */
 
 	struct buffer pieces; /* of a block or of a split record, until it is whole */
 	bool has_block;	      /* sonde wrote the file */

@@ -231,7 +231,16 @@ static bool add_feature(const struct description *description, unsigned int feat
 	}
 }
 
-static void add_block(const struct description *description, struct buffer *out)
+static void add_to_table(struct interim_table *table, unsigned int feature, struct section section)
+{
+	table->bits[feature / 64] |= 1ULL << feature % 64;
+	buffer_add_u64(&table->entries, section.offset);
+	buffer_add_u64(&table->entries, section.size_bytes);
+}
+
+/* The table may be NULL. It leaves out sonde's feature, whose presence means "finished". */
+static void add_block(const struct description *description, struct interim_table *table,
+		      struct buffer *out)
 {
 	size_t body;
 
@@ -246,16 +255,21 @@ static void add_block(const struct description *description, struct buffer *out)
 		buffer_add_u64(out, feature);
 		buffer_add_u64(out, 0);
 		contents = out->size_bytes;
-		if (add_feature(description, feature, out))
-			patch_size(out, contents);
-		else
+		if (!add_feature(description, feature, out)) {
 			out->size_bytes = entry;
+			continue;
+		}
+		patch_size(out, contents);
+		if (table && feature != FEATURE_SONDE)
+			add_to_table(table, feature,
+				     (struct section){ contents, out->size_bytes - contents });
 		buffer_align(out, 8);
 	}
 	patch_size(out, body);
 }
 
-struct section describe_file_start(const struct description *description, struct buffer *out)
+struct section describe_file_start(const struct description *description,
+				   struct interim_table *table, struct buffer *out)
 {
 	const struct meta *meta = description->meta;
 	size_t attr_bytes = describe_attr_bytes(meta);
@@ -275,7 +289,8 @@ struct section describe_file_start(const struct description *description, struct
 		buffer_add_u64(out, ids_bytes);
 		ids_offset += ids_bytes;
 	}
-	add_block(description, out);
+	add_block(description, table, out);
+	out->failed |= table->entries.failed;
 	return attrs;
 }
 
@@ -309,7 +324,7 @@ static void add_block_pieces(const struct description *description, struct buffe
 {
 	struct buffer block = { 0 };
 
-	add_block(description, &block);
+	add_block(description, NULL, &block);
 	for (size_t at = 0; at < block.size_bytes; at += LARGEST_BODY_BYTES) {
 		size_t start = start_record(out);
 

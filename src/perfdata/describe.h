@@ -19,9 +19,16 @@ struct description {
 /* Returns the smallest size of attribute that holds every event's fields. */
 size_t describe_attr_bytes(const struct meta *meta);
 
-/* Adds everything from the end of the file header up to the records. Returns where the attributes
- * are, given that the buffer starts at the start of the file. */
-struct section describe_file_start(const struct description *description, struct buffer *out);
+/* A feature table for a file that is not finished. It points into the first description. */
+struct interim_table {
+	uint64_t bits[FEATURE_COUNT / 64];
+	struct buffer entries;
+};
+
+/* Adds everything from the end of the file header up to the records, to a buffer that starts at
+ * the start of the file. Returns where the attributes are. */
+struct section describe_file_start(const struct description *description,
+				   struct interim_table *table, struct buffer *out);
 /* Adds the feature table and the features, which will start at `offset`, and sets their bits. */
 void describe_file_end(const struct description *description, uint64_t offset,
 		       uint64_t bits[FEATURE_COUNT / 64], struct buffer *out);

@@ -76,8 +76,12 @@ static void parse_cpu_count(struct catalog *catalog, struct cursor *cursor)
 
 static void parse_command_line(struct catalog *catalog, struct cursor *cursor)
 {
+	struct cursor ahead = *cursor;
+	uint32_t first = cursor_u32(&ahead);
+	bool one_string = first && first == cursor_left(&ahead); /* as hiperf writes it */
+
 	catalog->meta.command_line.count = 0;
-	for (uint32_t left = cursor_u32(cursor); left; left--) {
+	for (uint32_t left = one_string ? 1 : cursor_u32(cursor); left; left--) {
 		const char *word = feature_take_string(catalog, cursor);
 
 		if (cursor->overrun)

@@ -293,7 +293,10 @@ static int read_file(struct header_reader *reader, uint64_t header_bytes)
 		header->data.size_bytes = UINT64_MAX;
 	if (header->cut || !has_feature(reader, FEATURE_SONDE))
 		result = read_block(reader);
-	header->cut |= reader->catalog->has_block && !has_feature(reader, FEATURE_SONDE);
+	if (reader->catalog->has_block && !has_feature(reader, FEATURE_SONDE)) {
+		header->cut = true; /* its table, if any, only points into the block */
+		return result;
+	}
 	return result || !has_table ? result : read_features(reader);
 }
 

@@ -4,6 +4,7 @@
 
 #include "perfdata/deferred.h"
 #include "perfdata/opening.h"
+#include "perfdata/vendors.h"
 #include "wire/tally.h"
 
 /* What taking in a record returns, besides a negative errno. */
@@ -215,6 +216,9 @@ static inline int parse_sample(struct reader *reader, const struct placed_record
 		return fail_corrupt(error, input_of(reader, placed), placed->offset,
 				    "a sample's fields do not fit in its %" PRIu32 " bytes",
 				    placed->record.size_bytes);
+	if (reader->catalog.hiperf_frames.count)
+		hiperf_restore_stack(&reader->catalog, &placed->record, &reader->scratch,
+				     &item->sample);
 	return HAND_OUT;
 }
 

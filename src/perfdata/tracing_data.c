@@ -31,6 +31,9 @@ static bool is_wanted(const struct tracing_files *files, size_t index)
 
 void tracing_data_build(const struct tracing_files *files, struct buffer *out)
 {
+	/* Samples do not use the page header, but perf refuses a block without one. */
+	static const uint8_t page[] = "\tfield: u64 timestamp;\toffset:0;\tsize:8;\tsigned:0;\n";
+	const struct blob stand_in = { page, sizeof(page) - 1 };
 	uint32_t format_count = 0;
 
 	buffer_add(out, magic, sizeof(magic));
@@ -39,7 +42,7 @@ void tracing_data_build(const struct tracing_files *files, struct buffer *out)
 	buffer_add_u8(out, sizeof(long));
 	buffer_add_u32(out, (uint32_t)sysconf(_SC_PAGESIZE));
 	buffer_add_string(out, "header_page");
-	add_sized(out, files->header_page);
+	add_sized(out, files->header_page.size_bytes ? files->header_page : stand_in);
 	buffer_add_string(out, "header_event");
 	add_sized(out, files->header_event);
 	buffer_add_u32(out, 0); /* formats of ftrace's own events */

@@ -238,5 +238,49 @@ void hiperf_parse_files(struct catalog *catalog, struct cursor *cursor)
 
 void hiperf_parse_stacks(struct catalog *catalog, struct cursor *cursor)
 {
-	catalog->hiperf_stacks = catalog_keep(catalog, cursor->at, cursor_left(cursor));
+	for (uint32_t processes = cursor_u32(cursor); processes && !cursor->overrun; processes--) {
+		uint32_t pid = cursor_u32(cursor);
+
+		cursor_u32(cursor); /* the room that the recorder had */
+		for (uint32_t left = cursor_u32(cursor); left && !cursor->overrun; left--) {
+			uint32_t index = cursor_u32(cursor);
+			uint64_t frame = cursor_u64(cursor);
+
+			if (frame)
+				catalog->out_of_memory |=
+					!table_put(&catalog->hiperf_frames, pid, index, frame);
+		}
+	}
+}
+
+/* A reference has the innermost frame's index, and above it the depth. A frame has the low bits of
+ * an address, then its caller's index, then a bit that stands for all the address's high bits. */
+void hiperf_restore_stack(const struct catalog *catalog, const struct sonde_record *record,
+			  struct sample_scratch *scratch, struct sonde_sample *sample)
+{
+	enum {
+		ADDRESS_BITS = 40,
+		INDEX_BITS = 23,
+		MOST_FRAMES = 1024
+	};
+	const uint64_t address_mask = (1ULL << ADDRESS_BITS) - 1,
+		       index_mask = (1U << INDEX_BITS) - 1;
+	uint64_t reference = load_u64(record->bytes + record->size_bytes - sizeof(reference),
+				      catalog->meta.swap);
+	uint64_t index = reference & index_mask, depth = MIN(reference >> INDEX_BITS, MOST_FRAMES);
+	uint64_t *chain = scratch->words + COUNT_OF(scratch->words) - MOST_FRAMES;
+
+	if (sample->callchain_count || !(sample->fields & PERF_SAMPLE_CALLCHAIN))
+		return;
+	sample->callchain = chain;
+	while (index && sample->callchain_count < depth) {
+		uint64_t frame = table_get(&catalog->hiperf_frames, sample->pid, index);
+
+		if (!frame)
+			break;
+		chain[sample->callchain_count++] =
+			(frame & address_mask) |
+			(frame >> (ADDRESS_BITS + INDEX_BITS) ? ~address_mask : 0);
+		index = frame >> ADDRESS_BITS & index_mask;
+	}
 }

@@ -18,6 +18,7 @@ struct writer {
 	int failure; /* of the first write that failed, after which nothing is written */
 
 	struct description description;
+	struct interim_table interim;
 	struct section attrs;
 	size_t attr_bytes;
 	uint64_t data_offset;
@@ -68,7 +69,7 @@ static size_t write_at(struct writer *writer, const uint8_t *bytes, size_t size_
 	return done;
 }
 
-/* Without features, the header describes a file that is complete but for them. */
+/* The header is true at every moment, so the writer may die at any. `features` may be NULL. */
 static void write_header(struct writer *writer, uint64_t data_end, const uint64_t *features)
 {
 	uint64_t words[FILE_HEADER_BYTES / sizeof(uint64_t)] = {
@@ -105,25 +106,40 @@ static size_t whole_record_bytes(const uint8_t *bytes, size_t size_bytes)
 	return whole;
 }
 
+/* perf needs features to read compressed records or tracepoints, and looks for their table right
+ * after the records. The next write takes its place. */
+static void write_interim_end(struct writer *writer)
+{
+	const struct buffer *table = &writer->interim.entries;
+	size_t done = write_at(writer, table->bytes, table->size_bytes, writer->written_bytes);
+
+	write_header(writer, writer->written_bytes,
+		     done == table->size_bytes ? writer->interim.bits : NULL);
+}
+
 /* Writes the buffer. After a failure, a file keeps just its whole records, if it holds records. */
 static void write_out(struct writer *writer, bool holds_records)
 {
-	size_t done = 0;
+	struct buffer *out = &writer->out;
+	size_t size_bytes = out->size_bytes, done;
 
-	if (!writer->failure && (writer->out.failed || writer->plain.failed))
+	out->size_bytes = 0;
+	if (!writer->failure && (out->failed || writer->plain.failed))
 		writer->failure = -ENOMEM;
-	if (!writer->failure)
-		done = write_at(writer, writer->out.bytes, writer->out.size_bytes,
-				writer->written_bytes);
-	if (done && done < writer->out.size_bytes && !writer->pipe) {
-		done = holds_records ? whole_record_bytes(writer->out.bytes, done) : 0;
+	if (writer->failure || !size_bytes)
+		return;
+	if (!writer->pipe && writer->data_offset)
+		write_header(writer, writer->written_bytes, NULL);
+	done = write_at(writer, out->bytes, size_bytes, writer->written_bytes);
+	if (done < size_bytes && !writer->pipe) {
+		done = holds_records ? whole_record_bytes(out->bytes, done) : 0;
 		/* If this fails too, the header's size still leaves out the rest. */
 		(void)!ftruncate(writer->fd, (off_t)(writer->written_bytes + done));
 	}
 	writer->written_bytes += done;
-	writer->out.size_bytes = 0;
-	if (done && holds_records && !writer->pipe)
-		write_header(writer, writer->written_bytes, NULL);
+	if (!writer->pipe && writer->data_offset && writer->written_bytes > writer->data_offset &&
+	    (holds_records || writer->failure))
+		write_interim_end(writer);
 }
 
 /* Each record ends with a whole zstd block, so a file can be read up to any of them. */
@@ -202,7 +218,8 @@ static void write_start(struct writer *writer)
 		describe_pipe_start(&writer->description, &writer->out);
 	} else {
 		buffer_add_zeros(&writer->out, FILE_HEADER_BYTES);
-		writer->attrs = describe_file_start(&writer->description, &writer->out);
+		writer->attrs =
+			describe_file_start(&writer->description, &writer->interim, &writer->out);
 	}
 	write_out(writer, false);
 	writer->data_offset = writer->written_bytes;
@@ -332,6 +349,7 @@ void writer_free(struct writer *writer)
 	if (!writer)
 		return;
 	ZSTD_freeCCtx(writer->zstd);
+	buffer_free(&writer->interim.entries);
 	buffer_free(&writer->out);
 	buffer_free(&writer->plain);
 	free(writer->name);
