@@ -116,6 +116,19 @@ int binary_open(struct binary *binary, const char *path)
 	return fd < 0 ? fd : binary_from_descriptor(binary, fd);
 }
 
+bool binary_keep_if_build(struct binary *binary, const struct build_id *id)
+{
+	if (build_id_equal(id, &binary->build_id))
+		return true;
+	binary_close(binary);
+	return false;
+}
+
+bool binary_open_build(struct binary *binary, const char *path, const struct build_id *id)
+{
+	return !binary_open(binary, path) && binary_keep_if_build(binary, id);
+}
+
 static int from_buffer(struct binary *binary, struct buffer *contents)
 {
 	*binary = (struct binary){ .memory = contents->bytes };

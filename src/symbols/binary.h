@@ -31,6 +31,9 @@ struct binary {
 
 /* These return 0, -ENOEXEC for what is not ELF, or another negative errno. */
 int binary_open(struct binary *binary, const char *path);
+/* Returns false, with the binary closed, unless the file is that build. */
+bool binary_open_build(struct binary *binary, const char *path, const struct build_id *id);
+bool binary_keep_if_build(struct binary *binary, const struct build_id *id);
 /* Takes over the descriptor, even on failure. */
 int binary_from_descriptor(struct binary *binary, int fd);
 int binary_from_copy(struct binary *binary, const void *bytes, size_t size_bytes);

@@ -48,14 +48,6 @@ void debuginfod_free(struct debuginfod *debuginfod)
 	free(debuginfod);
 }
 
-static bool keep_if_build(struct binary *binary, const struct build_id *id)
-{
-	if (build_id_equal(id, &binary->build_id))
-		return true;
-	binary_close(binary);
-	return false;
-}
-
 static bool download(struct machine *machine, const struct build_id *id, bool debug,
 		     struct binary *binary)
 {
@@ -66,7 +58,7 @@ static bool download(struct machine *machine, const struct build_id *id, bool de
 		return false;
 	fd = (debug ? service->find_debuginfo
 		    : service->find_executable)(service->client, id->bytes, id->size_bytes, NULL);
-	return fd >= 0 && !binary_from_descriptor(binary, fd) && keep_if_build(binary, id);
+	return fd >= 0 && !binary_from_descriptor(binary, fd) && binary_keep_if_build(binary, id);
 }
 
 static bool open_indexed(const char *root, const char *folder, const char *suffix,
@@ -78,7 +70,7 @@ static bool open_indexed(const char *root, const char *folder, const char *suffi
 	return root &&
 	       format_path(path, "%s%s/.build-id/%.2s/%s%s", root, folder, text, text + 2,
 			   suffix) &&
-	       !binary_open(binary, path) && keep_if_build(binary, id);
+	       binary_open_build(binary, path, id);
 }
 
 /* perf's cache has a folder for each build, and before version 4.8 had a file. */

@@ -1,5 +1,5 @@
 #include "symbols/elf_symbols.h"
-#include "symbols/internal.h"
+#include "symbols/jit.h"
 
 const struct image_info *image_info(const struct image *image)
 {
@@ -124,7 +124,7 @@ const struct symbol *image_symbol(struct image *image, uint64_t offset, uint64_t
 		span = symtab_find(table, &machine->names, address, time_ns);
 	}
 	if (!span && image->info.kind == IMAGE_JIT && machine->options.live) {
-		jit_symbols_load(image);
+		jit_symbols_refresh(image);
 		span = symtab_find(table, &machine->names, address, time_ns);
 	}
 	return span ? symbol_of(machine, table, span, offset - address) : NULL;

@@ -8,6 +8,7 @@
 #include "symbols/symtab.h"
 #include "symbols/tasks.h"
 
+#define NS_PER_SECOND 1000000000
 #define KERNEL_PATH "[kernel.kallsyms]"
 
 /* What the records say about an image. The same records give the same identity while recording
@@ -27,7 +28,9 @@ struct saved_image {
 	enum image_state state;
 	struct build_id build_id;
 	struct segments segments;
-	struct symtab symbols;	/* an empty name says that nothing has a name there */
+	bool absolute;	       /* embedded symbols with run-time addresses */
+	bool unplaced;	       /* the first executable mapping will give the one segment's offset */
+	struct symtab symbols; /* an empty name says that nothing has a name there */
 	struct buffer contents; /* of the vdso */
 };
 
@@ -41,7 +44,7 @@ struct image {
 	uint64_t start, end; /* where */
 	struct saved_image *saved;
 
-	bool binary_sought, debug_sought, symbols_sought, source_sought;
+	bool binary_sought, debug_sought, symbols_sought;
 	bool in_use;   /* something points into the binary, so it stays open */
 	bool rejected; /* the binary changed after it was opened */
 	bool warned;
@@ -122,19 +125,11 @@ bool kernel_is_running(const struct machine *machine);
 void kernel_symbols_load(struct image *image, uint64_t highest, struct symtab *table);
 void kallsyms_free(struct kallsyms *kallsyms);
 
-/* jit.c */
-/* Notes the path of a process's jitdump. Returns 0 or -ENOMEM. */
-int jit_set_dump(struct image *image, const char *path);
-/* Opens the files of a running process before they can be removed. */
-void jit_secure(struct image *image);
-/* Loads the symbols, or loads them again if the files have grown. */
-void jit_symbols_load(struct image *image);
-size_t jit_source(struct image *image, uint64_t address, struct source_frame *frame);
-void jit_free(struct jit_files *jit);
-
-/* source.c and saved.c */
+/* source.c, save.c and restore.c */
 void source_index_free(struct source_index *source);
 void marks_free(struct marks *marks);
+/* Fits a new mapping and the embedded symbols of its image to each other. */
+void saved_image_place(struct saved_image *saved, struct mapping *mapping);
 void saved_image_free(struct saved_image *saved);
 
 #endif

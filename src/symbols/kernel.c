@@ -18,7 +18,8 @@ enum {
 /* The kernel formats each line as it is read, so the file is read only as far as needed. */
 struct kallsyms {
 	struct buffer text;
-	int fd; /* negative once everything is read */
+	int fd;	      /* negative once everything is read */
+	bool is_copy; /* of the recorded list, rather than that of the running kernel */
 };
 
 struct line {
@@ -67,11 +68,25 @@ static struct kallsyms *open_kallsyms(struct machine *machine)
 	kallsyms = machine->kallsyms = calloc(1, sizeof(*kallsyms));
 	if (!kallsyms)
 		return NULL;
+	kallsyms->is_copy = given;
 	kallsyms->fd = file_open_regular(given ? given : "/proc/kallsyms", NULL);
 	if (kallsyms->fd < 0 && given)
 		notify(&machine->options.notifier, "cannot read %s: %s; check --kallsyms", given,
 		       strerror(-kallsyms->fd));
 	return kallsyms;
+}
+
+int machine_embed_kallsyms(struct machine *machine, const void *text, size_t size_bytes)
+{
+	if (machine->kallsyms || machine->options.kallsyms || !size_bytes)
+		return 0;
+	machine->kallsyms = calloc(1, sizeof(*machine->kallsyms));
+	if (!machine->kallsyms)
+		return -ENOMEM;
+	*machine->kallsyms = (struct kallsyms){ .fd = -1, .is_copy = true };
+	buffer_add(&machine->kallsyms->text, text, size_bytes);
+	buffer_add_u8(&machine->kallsyms->text, '\n');
+	return machine->kallsyms->text.failed ? -ENOMEM : 0;
 }
 
 static bool read_more(struct kallsyms *kallsyms)
@@ -177,11 +192,11 @@ static bool add_line(struct symtab *table, const struct line *line, uint64_t shi
 			       is_code(line) ? line->name_length : 0);
 }
 
-static void load_core(struct image *image, struct kallsyms *kallsyms, uint64_t shift,
-		      uint64_t highest, struct symtab *table)
+static void load_core(struct kallsyms *kallsyms, uint64_t shift, uint64_t highest,
+		      struct symtab *table)
 {
 	/* The kernel lists its own symbols in order, but a copy may have been edited. */
-	bool in_order = !image->machine->options.kallsyms;
+	bool in_order = !kallsyms->is_copy;
 	size_t position = 0;
 	struct line line;
 
@@ -249,13 +264,13 @@ static bool load_kallsyms(struct image *image, uint64_t highest, struct symtab *
 	}
 	/* Without the recorded address of a symbol, there is no telling where the kernel was. */
 	if (!find_shift(machine, kallsyms, &shift) ||
-	    (!machine->reference_name && !machine->options.live && !machine->options.kallsyms)) {
+	    (!machine->reference_name && !machine->options.live && !kallsyms->is_copy)) {
 		image->state = IMAGE_RESTRICTED;
 		return false;
 	}
 	image->state = IMAGE_OK;
 	if (image->info.kind == IMAGE_KERNEL)
-		load_core(image, kallsyms, shift, highest, table);
+		load_core(kallsyms, shift, highest, table);
 	else
 		load_module(image, kallsyms, table);
 	return true;

@@ -9,10 +9,9 @@
 #include <time.h>
 
 #include "symbols/elf_symbols.h"
-#include "symbols/internal.h"
+#include "symbols/jit.h"
 
 #define DELETED_SUFFIX " (deleted)"
-#define NS_PER_SECOND 1000000000
 
 /* How far the clock of the records may be from CLOCK_MONOTONIC. */
 enum {

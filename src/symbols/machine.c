@@ -1,7 +1,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
-#include "symbols/internal.h"
+#include "symbols/jit.h"
 #include "symbols/space.h"
 
 /* Most descriptors are left to the caller, which needs one for each event on each CPU. */
@@ -118,10 +118,12 @@ static int map_user(struct machine *machine, const struct sideband *record)
 	if (image->info.kind != IMAGE_JIT)
 		mapping.image_offset =
 			image->info.kind == IMAGE_VDSO ? 0 : record->mmap.file_offset;
+	if (image->saved)
+		saved_image_place(image->saved, &mapping);
 	if (is_jitdump(record->mmap.path)) {
 		struct image *jit = catalog_jit_image(machine, record);
 
-		if (!jit || jit_set_dump(jit, image->identity.path))
+		if (!jit || jit_set_dump(jit, image->identity.path, record->time_ns))
 			return -ENOMEM;
 	} else if (machine->options.live && mapping.executable) {
 		image_secure(image);

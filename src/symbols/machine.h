@@ -16,6 +16,7 @@ struct machine_options {
 	/* When the recording was last written, in seconds since 1970, or zero. It tells files that
 	 * changed during the recording from those that changed after it. */
 	int64_t finished_at;
+	bool monotonic_times; /* the records' clock is CLOCK_MONOTONIC, like a jitdump's */
 	bool no_demangle;
 	/* The tasks are running here and now. Binaries are then secured as they are mapped, so that
 	 * replacing one later changes nothing. */
@@ -77,6 +78,20 @@ int machine_save_symbols(struct machine *machine, struct buffer *out);
 /* Takes in saved symbols before the first record. They outrank what is found on disk. */
 int machine_load_symbols(struct machine *machine, const uint8_t *bytes, size_t size_bytes,
 			 struct sonde_error *error);
+
+/* The symbols that another recorder, such as simpleperf, stored for one path. */
+struct embedded_symbols {
+	const char *path;
+	bool absolute;	       /* they have run-time addresses: the kernel's, or JIT code's */
+	uint64_t text_address; /* otherwise, the lowest executable address as linked */
+	uint64_t text_offset;  /* where that is in the file, or UINT64_MAX if unknown */
+	const struct symbol *symbols; /* `offset` is an address, and `name` is not used */
+	size_t count;
+};
+
+/* These copy what they are given, before the first record. They return 0 or -ENOMEM. */
+int machine_embed_symbols(struct machine *machine, const struct embedded_symbols *embedded);
+int machine_embed_kallsyms(struct machine *machine, const void *text, size_t size_bytes);
 
 /* Images are numbered from zero, in the order in which they appeared. */
 size_t machine_image_count(const struct machine *machine);

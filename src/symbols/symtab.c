@@ -77,15 +77,19 @@ static const struct span *find_alias(const struct symtab *table, struct names *n
 static const struct span *find_latest(const struct symtab *table, uint64_t address,
 				      uint64_t time_ns)
 {
-	const struct span *best = NULL;
+	const struct span *best = NULL, *first = NULL;
 
 	for (const struct span *span = spans_first(&table->spans, address); span;
 	     span = spans_next(&table->spans, span, address)) {
 		if (symtab_entry(table, span)->since_ns <= time_ns &&
 		    (!best || span->item > best->item))
 			best = span;
+		if (!first || span->item < first->item)
+			first = span;
 	}
-	return best;
+	/* Code may run just before its runtime reports it, and the two clocks may differ a little.
+	 */
+	return best ? best : first;
 }
 
 const struct span *symtab_find(const struct symtab *table, struct names *names, uint64_t address,

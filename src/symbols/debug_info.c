@@ -1,0 +1,121 @@
+#include "symbols/debug_info.h"
+
+#include <elfutils/libdwelf.h>
+#include <unistd.h>
+
+static const char *const unused_sections[] = {
+	"line", "loc", "loclists", "macinfo", "macro", "frame", "pubnames", "pubtypes",
+};
+
+static Elf_Scn *debug_section(const struct binary *binary, const char *name, GElf_Shdr *header)
+{
+	char full[PATH_MAX];
+	Elf_Scn *section;
+
+	format_path(full, ".debug_%s", name);
+	section = binary_section(binary, full, header);
+	format_path(full, ".zdebug_%s", name);
+	return section ? section : binary_section(binary, full, header);
+}
+
+static bool has_debug_info(const struct binary *binary)
+{
+	GElf_Shdr header;
+
+	/* A module's addresses would need relocating. */
+	return binary && binary->header.e_type != ET_REL && debug_section(binary, "info", &header);
+}
+
+/* libdw reads and inflates every section that it knows as it starts, except those of type NOBITS.
+ * So the unused ones have that type for a moment, in libelf's copy of the headers. */
+static Dwarf *begin_dwarf(const struct binary *binary, bool lines)
+{
+	Elf_Scn *sections[COUNT_OF(unused_sections)] = { 0 };
+	GElf_Shdr headers[COUNT_OF(unused_sections)];
+	Dwarf *dwarf;
+
+	for (size_t i = lines; i < COUNT_OF(sections); i++) {
+		sections[i] = debug_section(binary, unused_sections[i], &headers[i]);
+		if (sections[i]) {
+			GElf_Shdr hidden = headers[i];
+
+			hidden.sh_type = SHT_NOBITS;
+			gelf_update_shdr(sections[i], &hidden);
+		}
+	}
+	dwarf = dwarf_begin_elf(binary->elf, DWARF_C_READ, NULL);
+	for (size_t i = 0; i < COUNT_OF(sections); i++) {
+		if (sections[i])
+			gelf_update_shdr(sections[i], &headers[i]);
+	}
+	return dwarf;
+}
+
+static bool open_shared(struct machine *machine, const struct binary *user, const char *name,
+			const struct build_id *id, struct binary *shared)
+{
+	char link[PATH_MAX], folder[PATH_MAX] = "", path[PATH_MAX];
+	const char *symfs = machine->options.symfs;
+	char *slash;
+
+	if (name[0] != '/' && user->has_descriptor &&
+	    format_path(link, "/proc/self/fd/%d", user->fd) &&
+	    readlink(link, folder, sizeof(folder) - 1) > 0 && (slash = strrchr(folder, '/')))
+		*slash = '\0';
+	return (symfs && format_path(path, "%s/%s", symfs, name) &&
+		binary_open_build(shared, path, id)) ||
+	       (format_path(path, "%s/%s", folder, name) && binary_open_build(shared, path, id)) ||
+	       open_by_build_id(machine, id, true, shared);
+}
+
+/* Left to itself, libdw would take any file of that name, whatever its build. */
+static bool attach_shared(struct debug_info *info, struct image *image, const struct binary *binary,
+			  bool lines)
+{
+	struct build_id id = { 0 };
+	const void *id_bytes;
+	const char *name;
+	ssize_t id_size = dwelf_dwarf_gnu_debugaltlink(info->dwarf, &name, &id_bytes);
+
+	if (id_size <= 0)
+		return !id_size;
+	id.size_bytes = MIN(id_size, BUILD_ID_MAX_BYTES);
+	memcpy(id.bytes, id_bytes, id.size_bytes);
+	if (!info->shared_binary.elf) {
+		if (!open_shared(image->machine, binary, name, &id, &info->shared_binary))
+			return false;
+		machine_keep_binary(image->machine, &info->shared_binary);
+	}
+	info->shared = begin_dwarf(&info->shared_binary, lines);
+	if (info->shared)
+		dwarf_setalt(info->dwarf, info->shared);
+	return info->shared;
+}
+
+bool debug_info_open(struct debug_info *info, struct image *image, bool lines)
+{
+	struct binary *binary = image_binary(image);
+
+	if (!has_debug_info(binary))
+		binary = image_debug_binary(image);
+	if (!has_debug_info(binary))
+		return false;
+	info->dwarf = begin_dwarf(binary, lines);
+	if (info->dwarf && binary_intact(binary) && attach_shared(info, image, binary, lines))
+		return true;
+	debug_info_end(info);
+	return false;
+}
+
+void debug_info_end(struct debug_info *info)
+{
+	dwarf_end(info->dwarf);
+	dwarf_end(info->shared);
+	info->dwarf = info->shared = NULL;
+}
+
+void debug_info_close(struct debug_info *info)
+{
+	debug_info_end(info);
+	binary_close(&info->shared_binary);
+}
