@@ -3,6 +3,7 @@
 #define CLI_COMMANDS_H
 
 int command_info(int argc, char **argv);
+int command_record(int argc, char **argv);
 int command_version(int argc, char **argv);
 
 #endif

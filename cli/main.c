@@ -12,6 +12,7 @@ struct command {
 };
 
 static const struct command commands[] = {
+	{ "record", command_record, "run a command and sample it" },
 	{ "info", command_info, "say what a recording holds and how far to trust it" },
 	{ "version", command_version, "print the version" },
 	{ 0 },

@@ -3,5 +3,6 @@ cli_sources = files(
   'main.c',
   'messages.c',
   'options.c',
+  'record.c',
   'quoting.c',
 )

@@ -3,6 +3,7 @@ events_sources += files(
   'child.c',
   'cpus.c',
   'diagnosis.c',
+  'encode.c',
   'kernel.c',
   'kernel_calls.c',
   'list.c',

@@ -1,0 +1,185 @@
+#include "recorder/existing.h"
+
+#include <elf.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/mman.h>
+
+#include "base/file.h"
+
+enum {
+	LINE_BYTES = 1024,
+	NOTES_LIMIT_BYTES = 1 << 16,
+	NOTE_ALIGN_BYTES = 4,
+	COMM_BYTES = 16,
+	/* Where both exist, _text and _stext are this close in /proc/kallsyms. */
+	TEXT_SYMBOL_LINES = 64,
+};
+
+struct kernel_part {
+	char name[80];
+	uint64_t start;
+	uint64_t size_bytes;
+	struct build_id build_id;
+};
+
+struct kernel_parts {
+	ARRAY(struct kernel_part) all;
+};
+
+static struct build_id read_build_id(const char *path)
+{
+	struct buffer notes = { 0 };
+	struct build_id id = { 0 };
+	struct cursor cursor;
+
+	file_read(path, NOTES_LIMIT_BYTES, &notes);
+	cursor = cursor_over(notes.bytes, notes.size_bytes, false);
+	while (!id.size_bytes && cursor_left(&cursor)) {
+		uint64_t name_bytes = cursor_u32(&cursor), value_bytes = cursor_u32(&cursor);
+		uint32_t type = cursor_u32(&cursor);
+		const uint8_t *name = cursor_take(&cursor, ROUND_UP(name_bytes, NOTE_ALIGN_BYTES));
+		const uint8_t *value =
+			cursor_take(&cursor, ROUND_UP(value_bytes, NOTE_ALIGN_BYTES));
+
+		if (name && value && type == NT_GNU_BUILD_ID &&
+		    name_bytes == sizeof(ELF_NOTE_GNU) && !memcmp(name, ELF_NOTE_GNU, name_bytes) &&
+		    value_bytes <= sizeof(id.bytes)) {
+			id.size_bytes = (uint8_t)value_bytes;
+			memcpy(id.bytes, value, value_bytes);
+		}
+	}
+	buffer_free(&notes);
+	return id;
+}
+
+static FILE *open_in_proc(const char *root, const char *name)
+{
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "%s/proc/%s", root, name);
+	return fopen(path, "re");
+}
+
+/* The kernel takes 50 ms to list all its symbols, and these two are at the top. */
+static bool find_text(const char *root, struct kernel_part *text)
+{
+	FILE *file = open_in_proc(root, "kallsyms");
+	char line[LINE_BYTES], path[PATH_MAX];
+	size_t lines_left = SIZE_MAX;
+
+	if (!file)
+		return false;
+	while (lines_left-- && fgets(line, sizeof(line), file)) {
+		const char *name = strrchr(line, ' ');
+		bool is_text = name && !strcmp(name, " _text\n");
+
+		if (!is_text && (!name || strcmp(name, " _stext\n") != 0))
+			continue;
+		text->start = strtoull(line, NULL, 16);
+		snprintf(text->name, sizeof(text->name), "[kernel.kallsyms]%s",
+			 is_text ? "_text" : "_stext");
+		/* On s390 _text can be zero without being hidden; _stext then tells. */
+		lines_left = is_text && text->start ? 0 : TEXT_SYMBOL_LINES;
+	}
+	fclose(file);
+	snprintf(path, sizeof(path), "%s/sys/kernel/notes", root);
+	text->build_id = read_build_id(path);
+	text->size_bytes = UINT64_MAX - text->start;
+	return text->start;
+}
+
+static bool find_modules(const char *root, struct kernel_parts *modules)
+{
+	FILE *file = open_in_proc(root, "modules");
+	char line[4 * LINE_BYTES], name[64], path[PATH_MAX];
+	bool fits = true;
+
+	while (file && fits && fgets(line, sizeof(line), file)) {
+		struct kernel_part module = { 0 };
+
+		if (sscanf(line, "%63s %" SCNu64 " %*s %*s %*s %" SCNx64, name, &module.size_bytes,
+			   &module.start) != 3 ||
+		    !module.start)
+			continue;
+		snprintf(module.name, sizeof(module.name), "[%s]", name);
+		snprintf(path, sizeof(path), "%s/sys/module/%s/notes/.note.gnu.build-id", root,
+			 name);
+		module.build_id = read_build_id(path);
+		fits = array_push(&modules->all, module);
+	}
+	if (file)
+		fclose(file);
+	return fits;
+}
+
+static int compare_parts(const void *a, const void *b)
+{
+	return COMPARE(((const struct kernel_part *)a)->start,
+		       ((const struct kernel_part *)b)->start);
+}
+
+/* The kernel's own size is not known, and a module's includes data that may lie elsewhere. So each
+ * part ends at the next, at the latest. */
+static int add_part(struct stream *stream, uint64_t id, const struct kernel_part *part,
+		    const struct kernel_parts *modules, bool is_module, struct sonde_error *error)
+{
+	struct sideband sideband = {
+		.type = part->build_id.size_bytes ? PERF_RECORD_MMAP2 : PERF_RECORD_MMAP,
+		.misc = PERF_RECORD_MISC_KERNEL |
+			(part->build_id.size_bytes ? PERF_RECORD_MISC_MMAP_BUILD_ID : 0),
+		.pid = UINT32_MAX,
+		.mmap = { .start = part->start,
+			  .size_bytes = part->size_bytes,
+			  .file_offset = is_module ? 0 : part->start,
+			  .build_id = part->build_id,
+			  .protection = PROT_READ | PROT_EXEC,
+			  .path = part->name },
+	};
+
+	for (size_t i = 0; i < modules->all.count; i++) {
+		uint64_t next = modules->all.items[i].start;
+
+		if (next > part->start) {
+			sideband.mmap.size_bytes = MIN(part->size_bytes, next - part->start);
+			break;
+		}
+	}
+	return stream_add_own(stream, id, &sideband, error);
+}
+
+int existing_kernel(struct stream *stream, uint64_t id, const char *root,
+		    const struct notifier *notifier, struct sonde_error *error)
+{
+	struct kernel_parts modules = { 0 };
+	struct kernel_part text = { 0 };
+	int result;
+
+	if (!find_text(root, &text)) {
+		notify(notifier,
+		       "kernel functions will have no names, as /proc/kallsyms hides their "
+		       "addresses; get CAP_SYSLOG, or lower kernel.kptr_restrict");
+		return 0;
+	}
+	result = find_modules(root, &modules) ? 0 : fail_memory(error);
+	array_sort(&modules.all, compare_parts);
+	if (!result)
+		result = add_part(stream, id, &text, &modules, false, error);
+	for (size_t i = 0; !result && i < modules.all.count; i++)
+		result = add_part(stream, id, &modules.all.items[i], &modules, true, error);
+	array_free(&modules.all);
+	return result;
+}
+
+int existing_command(struct stream *stream, uint64_t id, pid_t pid, const char *program,
+		     struct sonde_error *error)
+{
+	const char *slash = strrchr(program, '/');
+	char name[COMM_BYTES];
+	struct sideband sideband = {
+		.type = PERF_RECORD_COMM, .pid = pid, .tid = pid, .comm.name = name
+	};
+
+	snprintf(name, sizeof(name), "%s", slash ? slash + 1 : program);
+	return stream_add_own(stream, id, &sideband, error);
+}

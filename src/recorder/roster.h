@@ -1,0 +1,30 @@
+/* Telling which event a record from the rings belongs to, and when it was made. */
+#ifndef RECORDER_ROSTER_H
+#define RECORDER_ROSTER_H
+
+#include "base/table.h"
+#include "events/set.h"
+#include "wire/sample.h"
+
+/* It does not change once built, so any thread may use it. All zero is an empty one. */
+struct roster {
+	const struct event_list *list;
+	struct table by_id;	     /* the event's index, plus one */
+	struct sample_layout layout; /* the same for all events */
+	bool has_stacks;	     /* some samples carry a copy of the stack */
+};
+
+/* The set has been mapped. Returns 0 or -ENOMEM. */
+int roster_build(struct roster *roster, const struct event_set *set);
+void roster_free(struct roster *roster);
+
+/* Returns an index into the list; the first for a record that names no known event. */
+size_t roster_event(const struct roster *roster, const struct sonde_record *record);
+uint64_t roster_time_ns(const struct roster *roster, const struct sonde_record *record);
+
+static inline const struct attr *roster_attr(const struct roster *roster, size_t event)
+{
+	return &roster->list->all.items[event].attr;
+}
+
+#endif

@@ -1,0 +1,232 @@
+#include "recorder/stream.h"
+
+#include <time.h>
+
+#include "unwind/unwind.h"
+#include "wire/tally.h"
+
+enum {
+	FLUSH_INTERVAL_MS = 50
+};
+
+struct stream {
+	struct stream_options options;
+	struct writer *writer;
+	struct machine *machine;
+	struct unwinder *unwinder; /* NULL unless samples have stacks */
+	struct tally tally;
+	struct sonde_recorder_summary summary;
+	uint64_t latest_ns;
+	uint64_t flushed_at_ms;
+	bool round_has_records;
+	bool unflushed;
+	struct buffer encoded;
+	struct sample_scratch scratch;
+};
+
+int stream_open(const struct stream_options *options, struct stream **stream,
+		struct sonde_error *error)
+{
+	struct machine_options machine = { .arch = options->arch,
+					   .os_release = options->meta->os_release,
+					   .live = true,
+					   .notifier = options->notifier };
+	struct writer_options writer = { .pipe = options->output->pipe,
+					 .compression_level = options->compression_level };
+	struct stream *opened = calloc(1, sizeof(*opened));
+	int result;
+
+	if (!opened)
+		return fail_memory(error);
+	opened->options = *options;
+	if (machine_new(&machine, &opened->machine) ||
+	    (options->roster->has_stacks && unwinder_new(options->arch, false, &opened->unwinder)))
+		result = fail_memory(error);
+	else
+		result = writer_open(options->output->fd, options->name, options->meta, &writer,
+				     &opened->writer, error);
+	if (result)
+		stream_free(opened);
+	else
+		*stream = opened;
+	return result;
+}
+
+void stream_free(struct stream *stream)
+{
+	if (!stream)
+		return;
+	if (stream->writer)
+		writer_free(stream->writer);
+	if (stream->unwinder)
+		unwinder_free(stream->unwinder);
+	if (stream->machine)
+		machine_free(stream->machine);
+	tally_free(&stream->tally);
+	buffer_free(&stream->encoded);
+	free(stream);
+}
+
+static int unwind(struct stream *stream, struct sonde_sample *sample)
+{
+	struct task *task = machine_task(stream->machine, sample->pid, sample->tid);
+	enum stack_end end;
+
+	if (!task || unwind_sample(stream->unwinder, task->space, sample))
+		return -ENOMEM;
+	end = callchain_end(sample->callchain, sample->callchain_count);
+	stream->summary.unwound_stacks += end != STACK_UNMARKED;
+	stream->summary.complete_stacks += end == STACK_COMPLETE;
+	return 0;
+}
+
+static int write_unwound(struct stream *stream, const struct attr *stored,
+			 struct sonde_sample *sample, struct sonde_error *error)
+{
+	size_t size_bytes = sample_encoded_bytes(stored, sample);
+	uint8_t *bytes;
+
+	if (size_bytes > RECORD_MAX_BYTES) {
+		size_t excess = (size_bytes - RECORD_MAX_BYTES) / sizeof(uint64_t) + 1;
+
+		sample->callchain_count -= MIN(excess, sample->callchain_count);
+		size_bytes = sample_encoded_bytes(stored, sample);
+	}
+	stream->encoded.size_bytes = 0;
+	bytes = buffer_extend(&stream->encoded, size_bytes);
+	if (!bytes)
+		return fail_memory(error);
+	sample_encode(stored, sample, bytes);
+	return writer_add(stream->writer, bytes, size_bytes, error);
+}
+
+static int add_sample(struct stream *stream, size_t event, const struct sonde_record *record,
+		      struct sonde_error *error)
+{
+	const struct attr *attr = roster_attr(stream->options.roster, event);
+	const struct attr *stored = &stream->options.meta->events.items[event].attr;
+	struct sonde_sample sample;
+
+	if (sample_parse(attr, record, false, &stream->scratch, &sample))
+		return fail(error, EBADMSG, "a ring holds a malformed sample");
+	/* A stack that is stored whole is unwound too, for the symbols of its callers. */
+	if (attr->sample_type & PERF_SAMPLE_STACK_USER && unwind(stream, &sample))
+		return fail_memory(error);
+	if (machine_mark_sample(stream->machine, &sample))
+		return fail_memory(error);
+	stream->summary.samples++;
+	stream->latest_ns = sample.time_ns;
+	if (stored->sample_type != attr->sample_type)
+		return write_unwound(stream, stored, &sample, error);
+	return writer_add(stream->writer, record->bytes, record->size_bytes, error);
+}
+
+int stream_add(struct stream *stream, const struct sonde_record *record, struct sonde_error *error)
+{
+	size_t event = roster_event(stream->options.roster, record);
+	struct sonde_sample trailer;
+	struct sideband sideband;
+
+	stream->round_has_records = true;
+	if (record->type == PERF_RECORD_SAMPLE)
+		return add_sample(stream, event, record, error);
+	if (!sideband_parse(roster_attr(stream->options.roster, event), record, false, &sideband,
+			    &trailer)) {
+		stream->latest_ns = MAX(stream->latest_ns, sideband.time_ns);
+		if (machine_apply(stream->machine, &sideband) ||
+		    !tally_add(&stream->tally, (int)event, &sideband, &trailer))
+			return fail_memory(error);
+	}
+	return writer_add(stream->writer, record->bytes, record->size_bytes, error);
+}
+
+int stream_add_own(struct stream *stream, uint64_t id, const struct sideband *sideband,
+		   struct sonde_error *error)
+{
+	struct sonde_sample trailer = { .id = id, .pid = sideband->pid, .tid = sideband->tid };
+	struct sonde_record record;
+
+	stream->encoded.size_bytes = 0;
+	sideband_encode(roster_attr(stream->options.roster, 0), sideband, &trailer,
+			&stream->encoded);
+	if (stream->encoded.failed)
+		return fail_memory(error);
+	record = record_at(stream->encoded.bytes, false);
+	return stream_add(stream, &record, error);
+}
+
+static uint64_t now_ms(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+}
+
+int stream_end_round(struct stream *stream, struct sonde_error *error)
+{
+	uint64_t time_ms = now_ms();
+
+	if (stream->round_has_records) {
+		int result = writer_end_round(stream->writer, error);
+
+		if (result)
+			return result;
+		stream->round_has_records = false;
+		stream->unflushed = true;
+	}
+	if (!stream->unflushed || time_ms - stream->flushed_at_ms < FLUSH_INTERVAL_MS)
+		return 0;
+	stream->unflushed = false;
+	stream->flushed_at_ms = time_ms;
+	return writer_flush(stream->writer, error);
+}
+
+static bool list_build_ids(struct stream *stream)
+{
+	for (size_t i = 0; i < machine_image_count(stream->machine); i++) {
+		const struct image_info *image = image_info(machine_image(stream->machine, i));
+		bool kernel = image->kind == IMAGE_KERNEL || image->kind == IMAGE_MODULE;
+		struct meta_build_id entry = {
+			.path = image->path,
+			.id = image->build_id,
+			.cpumode = kernel ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER,
+		};
+
+		/* Given the vdso's ID, perf looks for it only in its cache, which we do not fill.
+		 */
+		if (image->marked && image->build_id.size_bytes && image->kind != IMAGE_VDSO &&
+		    !array_push(&stream->options.meta->build_ids, entry))
+			return false;
+	}
+	return true;
+}
+
+int stream_finish(struct stream *stream, struct sonde_recorder_summary *summary,
+		  struct sonde_error *error)
+{
+	struct meta *meta = stream->options.meta;
+	struct buffer symbols = { 0 };
+	struct tally_result tally;
+	int result;
+
+	/* Reading symbols takes a while, and the samples should survive it. A failure comes back.
+	 */
+	writer_flush(stream->writer, NULL);
+	if (!machine_save_symbols(stream->machine, &symbols) && list_build_ids(stream))
+		meta->symbols = (struct blob){ symbols.bytes, symbols.size_bytes };
+	else
+		notify(&stream->options.notifier, "out of memory: the recording has no symbols");
+	result = writer_finish(stream->writer, meta, error);
+	meta->symbols = (struct blob){ 0 };
+	array_free(&meta->build_ids);
+	buffer_free(&symbols);
+
+	tally_end(&stream->tally, stream->latest_ns);
+	tally = tally_of_all(&stream->tally);
+	*summary = stream->summary;
+	summary->size_bytes = writer_size_bytes(stream->writer);
+	summary->lost_samples = tally.lost_samples;
+	summary->throttled_ns = tally.throttled_ns;
+	return result;
+}
