@@ -1,4 +1,5 @@
 foreach name : [
+  'event_attributes',
 ]
   executable(name, name + '.c', include_directories: public_includes, link_with: libsonde_events)
 endforeach

@@ -1,16 +1,15 @@
 #include "recorder/existing.h"
 
-#include <elf.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/mman.h>
 
 #include "base/file.h"
+#include "symbols/binary.h"
 
 enum {
 	LINE_BYTES = 1024,
 	NOTES_LIMIT_BYTES = 1 << 16,
-	NOTE_ALIGN_BYTES = 4,
 	COMM_BYTES = 16,
 	/* Where both exist, _text and _stext are this close in /proc/kallsyms. */
 	TEXT_SYMBOL_LINES = 64,
@@ -31,24 +30,9 @@ static struct build_id read_build_id(const char *path)
 {
 	struct buffer notes = { 0 };
 	struct build_id id = { 0 };
-	struct cursor cursor;
 
-	file_read(path, NOTES_LIMIT_BYTES, &notes);
-	cursor = cursor_over(notes.bytes, notes.size_bytes, false);
-	while (!id.size_bytes && cursor_left(&cursor)) {
-		uint64_t name_bytes = cursor_u32(&cursor), value_bytes = cursor_u32(&cursor);
-		uint32_t type = cursor_u32(&cursor);
-		const uint8_t *name = cursor_take(&cursor, ROUND_UP(name_bytes, NOTE_ALIGN_BYTES));
-		const uint8_t *value =
-			cursor_take(&cursor, ROUND_UP(value_bytes, NOTE_ALIGN_BYTES));
-
-		if (name && value && type == NT_GNU_BUILD_ID &&
-		    name_bytes == sizeof(ELF_NOTE_GNU) && !memcmp(name, ELF_NOTE_GNU, name_bytes) &&
-		    value_bytes <= sizeof(id.bytes)) {
-			id.size_bytes = (uint8_t)value_bytes;
-			memcpy(id.bytes, value, value_bytes);
-		}
-	}
+	if (!file_read(path, NOTES_LIMIT_BYTES, &notes))
+		build_id_from_notes(&id, cursor_over(notes.bytes, notes.size_bytes, false));
 	buffer_free(&notes);
 	return id;
 }

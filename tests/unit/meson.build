@@ -5,6 +5,8 @@ unit_tests = []
 if cmocka.found()
   foreach name : [
     'test_base',
+    'test_events',
+    'test_ring',
   ]
     unit_tests += executable(name, name + '.c', include_directories: internal_includes,
       dependencies: [sonde_static, cmocka], build_by_default: false)
