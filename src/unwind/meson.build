@@ -1,2 +1,18 @@
 analysis_sources += files(
+  'arm.c',
+  'arm64.c',
+  'cfi.c',
+  'exidx.c',
+  'expression.c',
+  'frame.c',
+  'i386.c',
+  'layout.c',
+  'roots.c',
+  'rulebook.c',
+  's390x.c',
+  'unwind.c',
+  'walk.c',
+  'x86_64.c',
+  'x86_decode.c',
+  'x86_scan.c',
 )

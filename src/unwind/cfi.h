@@ -1,0 +1,32 @@
+/* An image's call frame information, read by libdw and compiled into rules. */
+#ifndef UNWIND_CFI_H
+#define UNWIND_CFI_H
+
+#include "unwind/expression.h"
+
+enum cfi_source {
+	CFI_EH_FRAME,
+	CFI_DEBUG_FRAME,
+	CFI_DEBUG_FILE,
+	CFI_SOURCE_COUNT
+};
+
+/* Each source is opened when those before it first lack an address. All zero is a fresh one. */
+struct cfi {
+	struct cfi_table {
+		bool opened;
+		Dwarf *dwarf;
+		Dwarf_CFI *frames;
+	} tables[CFI_SOURCE_COUNT];
+};
+
+void cfi_close(struct cfi *cfi);
+
+/* Fills in a zeroed rule. Returns 1, 0 if no source covers the site, or -ENOMEM. */
+int cfi_rule(struct cfi *cfi, const struct abi *abi, const struct site *site,
+	     struct expressions *expressions, struct rule *rule);
+
+/* Returns for how many bytes from a site its rule holds, or 0 if it has none. */
+uint64_t cfi_extent(struct cfi *cfi, const struct site *site);
+
+#endif

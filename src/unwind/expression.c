@@ -1,0 +1,214 @@
+#include "unwind/expression.h"
+
+#include <dwarf.h>
+
+#define DEPTH_MAX 32
+#define STEPS_MAX 256
+#define BRANCH_BYTES 3
+
+struct evaluation {
+	const struct stepper *stepper;
+	const struct frame *frame;
+	uint64_t cfa;
+	enum step status;
+	size_t depth;
+	uint64_t values[DEPTH_MAX];
+};
+
+static uint64_t refuse(struct evaluation *state, enum step why)
+{
+	if (state->status == STEP_DONE)
+		state->status = why;
+	return 0;
+}
+
+static bool is_narrow(const struct evaluation *state)
+{
+	return state->stepper->stack.word_bytes == sizeof(uint32_t);
+}
+
+static void push(struct evaluation *state, uint64_t value)
+{
+	if (state->depth == DEPTH_MAX)
+		refuse(state, STEP_FAILED);
+	else
+		state->values[state->depth++] = is_narrow(state) ? (uint32_t)value : value;
+}
+
+static uint64_t pop(struct evaluation *state)
+{
+	return state->depth ? state->values[--state->depth] : refuse(state, STEP_FAILED);
+}
+
+static uint64_t pick(struct evaluation *state, uint64_t index)
+{
+	return index < state->depth ? state->values[state->depth - 1 - index]
+				    : refuse(state, STEP_FAILED);
+}
+
+static int64_t as_signed(const struct evaluation *state, uint64_t value)
+{
+	return is_narrow(state) ? (int32_t)value : (int64_t)value;
+}
+
+static uint64_t register_value(struct evaluation *state, uint64_t number)
+{
+	if (number == state->stepper->abi->pc)
+		return state->frame->pc;
+	if (number >= REGISTERS_MAX || !frame_knows(state->frame, number))
+		return refuse(state, STEP_FAILED);
+	return state->frame->registers[number];
+}
+
+static uint64_t load(struct evaluation *state, uint64_t address, uint64_t size_bytes)
+{
+	const struct stack_copy *stack = &state->stepper->stack;
+	unsigned int spare_bits;
+	uint64_t word;
+
+	if (!size_bytes || size_bytes > stack->word_bytes)
+		return refuse(state, STEP_FAILED);
+	if (!stack_read(stack, address, &word))
+		return refuse(state, STEP_BEYOND_COPY);
+	spare_bits = 8 * (stack->word_bytes - size_bytes);
+	if (stack->swap != HOST_IS_BIG_ENDIAN)
+		return word >> spare_bits;
+	return word & UINT64_MAX >> (64 - 8 * size_bytes);
+}
+
+static uint64_t combine(struct evaluation *state, uint8_t atom, uint64_t a, uint64_t b)
+{
+	int64_t signed_a = as_signed(state, a), signed_b = as_signed(state, b);
+
+	switch (atom) {
+	case DW_OP_and:
+		return a & b;
+	case DW_OP_or:
+		return a | b;
+	case DW_OP_xor:
+		return a ^ b;
+	case DW_OP_plus:
+		return a + b;
+	case DW_OP_minus:
+		return a - b;
+	case DW_OP_mul:
+		return a * b;
+	case DW_OP_div:
+		if (!b)
+			return refuse(state, STEP_FAILED);
+		return signed_b == -1 ? -a : (uint64_t)(signed_a / signed_b);
+	case DW_OP_mod:
+		return b ? a % b : refuse(state, STEP_FAILED);
+	case DW_OP_shl:
+		return b < 64 ? a << b : 0;
+	case DW_OP_shr:
+		return b < 64 ? a >> b : 0;
+	case DW_OP_shra:
+		return (uint64_t)(signed_a >> MIN(b, 63));
+	case DW_OP_eq:
+		return a == b;
+	case DW_OP_ne:
+		return a != b;
+	case DW_OP_lt:
+		return signed_a < signed_b;
+	case DW_OP_le:
+		return signed_a <= signed_b;
+	case DW_OP_gt:
+		return signed_a > signed_b;
+	case DW_OP_ge:
+		return signed_a >= signed_b;
+	default:
+		return refuse(state, STEP_FAILED);
+	}
+}
+
+/* Returns the value of an operation that pushes one, having popped its operands. */
+static uint64_t compute(struct evaluation *state, const Dwarf_Op *op)
+{
+	uint64_t top;
+
+	if (op->atom >= DW_OP_lit0 && op->atom <= DW_OP_lit31)
+		return op->atom - DW_OP_lit0;
+	if (op->atom >= DW_OP_breg0 && op->atom <= DW_OP_breg31)
+		return register_value(state, op->atom - DW_OP_breg0) + op->number;
+	if (op->atom >= DW_OP_const1u && op->atom <= DW_OP_consts)
+		return op->number;
+	switch (op->atom) {
+	case DW_OP_bregx:
+		return register_value(state, op->number) + op->number2;
+	case DW_OP_call_frame_cfa:
+		return state->cfa;
+	case DW_OP_dup:
+		return pick(state, 0);
+	case DW_OP_over:
+		return pick(state, 1);
+	case DW_OP_pick:
+		return pick(state, op->number);
+	case DW_OP_deref:
+		return load(state, pop(state), state->stepper->stack.word_bytes);
+	case DW_OP_deref_size:
+		return load(state, pop(state), op->number);
+	case DW_OP_plus_uconst:
+		return pop(state) + op->number;
+	case DW_OP_neg:
+		return -pop(state);
+	case DW_OP_not:
+		return ~pop(state);
+	case DW_OP_abs:
+		top = pop(state);
+		return as_signed(state, top) < 0 ? -top : top;
+	default:
+		top = pop(state);
+		return combine(state, op->atom, pop(state), top);
+	}
+}
+
+/* Moves the top value down, under the next `count`. */
+static void sink(struct evaluation *state, size_t count)
+{
+	uint64_t top = pick(state, 0), *bottom;
+
+	if (count >= state->depth) {
+		refuse(state, STEP_FAILED);
+		return;
+	}
+	bottom = &state->values[state->depth - 1 - count];
+	memmove(bottom + 1, bottom, count * sizeof(*bottom));
+	*bottom = top;
+}
+
+static size_t branch_target(const struct expression *expression, const Dwarf_Op *branch)
+{
+	uint64_t offset = branch->offset + BRANCH_BYTES + (uint64_t)(int16_t)branch->number;
+	size_t at = 0;
+
+	while (at < expression->count && expression->ops[at].offset != offset)
+		at++;
+	return at;
+}
+
+enum step expression_evaluate(const struct stepper *stepper, size_t number,
+			      const struct frame *frame, uint64_t cfa, uint64_t *result)
+{
+	const struct expression *expression = &stepper->expressions->list.items[number];
+	struct evaluation state = { .stepper = stepper, .frame = frame, .cfa = cfa };
+
+	for (size_t at = 0, steps = 0; at < expression->count && state.status == STEP_DONE;) {
+		const Dwarf_Op *op = &expression->ops[at++];
+
+		if (++steps > STEPS_MAX)
+			return STEP_FAILED;
+		if (op->atom == DW_OP_skip || op->atom == DW_OP_bra) {
+			if (op->atom == DW_OP_skip || pop(&state))
+				at = branch_target(expression, op);
+		} else if (op->atom == DW_OP_swap || op->atom == DW_OP_rot) {
+			sink(&state, op->atom == DW_OP_swap ? 1 : 2);
+		} else if (op->atom == DW_OP_drop) {
+			pop(&state);
+		} else if (op->atom != DW_OP_nop) {
+			push(&state, compute(&state, op));
+		}
+	}
+	*result = pop(&state);
+	return state.status;
+}
