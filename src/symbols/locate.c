@@ -154,28 +154,32 @@ static bool try_symfs(struct search *search, const char *file)
 	       (base && format_path(path, "%s%s", symfs, base) && try_path(search, path, false));
 }
 
-/* The process's own view holds files that are deleted or in another mount namespace. */
+/* Takes a file only on positive evidence, and a refusal says nothing about the image. */
+static bool try_strictly(struct image *image, const char *path)
+{
+	struct stat status;
+
+	if (!image->info.build_id.size_bytes &&
+	    (stat(path, &status) || status.st_ino != image->identity.inode))
+		return false;
+	return try_path(&(struct search){ .image = image }, path, true);
+}
+
+/* The process's own view holds files that are deleted or in another mount namespace.
+ * map_files needs a capability, which the other two links do not. */
 static bool try_process(struct search *search, const char *file)
 {
-	const struct image *image = search->image;
-	char path[PATH_MAX];
+	struct image *image = search->image;
+	char rooted[PATH_MAX], path[PATH_MAX];
 
-	if (format_path(path, "/proc/%u/root%s", image->pid, file) && try_path(search, path, true))
-		return true;
-	if (format_path(path, "/proc/%u/map_files/%" PRIx64 "-%" PRIx64, image->pid, image->start,
-			image->end) &&
-	    try_path(search, path, true))
-		return true;
-	/* map_files needs a capability, and this does not. It may well be another file. */
-	if (!format_path(path, "/proc/%u/exe", image->pid))
+	if (!format_path(rooted, "/proc/%u/root%s", image->pid, file))
 		return false;
-	if (!image->info.build_id.size_bytes) {
-		struct stat status;
-
-		if (stat(path, &status) || status.st_ino != image->identity.inode)
-			return false;
-	}
-	return try_path(&(struct search){ .image = search->image }, path, true);
+	return try_strictly(image, rooted) ||
+	       (format_path(path, "/proc/%u/map_files/%" PRIx64 "-%" PRIx64, image->pid,
+			    image->start, image->end) &&
+		try_strictly(image, path)) ||
+	       (format_path(path, "/proc/%u/exe", image->pid) && try_strictly(image, path)) ||
+	       try_path(search, rooted, true);
 }
 
 static bool find_file(struct search *search)

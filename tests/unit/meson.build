@@ -7,6 +7,8 @@ if cmocka.found()
     'test_base',
     'test_events',
     'test_ring',
+    'test_machine',
+    'symbolize',
   ]
     unit_tests += executable(name, name + '.c', include_directories: internal_includes,
       dependencies: [sonde_static, cmocka], build_by_default: false)
