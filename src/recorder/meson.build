@@ -2,7 +2,6 @@ analysis_sources += files(
   'collector.c',
   'description.c',
   'existing.c',
-  'no_unwinder.c',
   'output.c',
   'plan.c',
   'recorder.c',
