@@ -14,6 +14,9 @@ struct command {
 static const struct command commands[] = {
 	{ "record", command_record, "run a command and sample it" },
 	{ "info", command_info, "say what a recording holds and how far to trust it" },
+	{ "report", command_report, "show where the samples of a recording fall" },
+	{ "script", command_script, "print every sample of a recording" },
+	{ "export", command_export, "write a recording in another format" },
 	{ "version", command_version, "print the version" },
 	{ 0 },
 };

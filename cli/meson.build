@@ -5,4 +5,12 @@ cli_sources = files(
   'options.c',
   'record.c',
   'quoting.c',
+  'destination.c',
+  'export.c',
+  'input.c',
+  'main.c',
+  'messages.c',
+  'options.c',
+  'report.c',
+  'script.c',
 )

@@ -5,3 +5,5 @@ foreach name : [
 endforeach
 executable('list-samples', 'list-samples.c', include_directories: public_includes,
   link_with: libsonde)
+
+executable('hotspots', 'hotspots.c', override_options: ['b_sanitize=none'])

@@ -1,0 +1,1 @@
+"""Measures sonde against its peers. docs/performance.md has the method and the figures."""

@@ -1,0 +1,1 @@
+"""One module for each group of measurements, with a main(bench) function."""

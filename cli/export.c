@@ -1,0 +1,48 @@
+#include <sonde/export.h>
+
+#include "commands.h"
+#include "destination.h"
+#include "input.h"
+
+static int run(const struct sonde_input *input, const struct sonde_export_options *export,
+	       const char *path)
+{
+	struct destination destination;
+	struct sonde_error error;
+	int status = destination_open(&destination, path);
+
+	if (status)
+		return status;
+	status = view_status(sonde_export(input, export, destination.fd, &error), &error);
+	return destination_close(&destination, status);
+}
+
+int command_export(int argc, char **argv)
+{
+	struct sonde_export_options export = { .size = sizeof(export) };
+	struct input_arguments arguments;
+	const char *path = NULL;
+	const struct option_spec options[] = {
+		{ OPTION(0, "format", STRING, &export.format, "FORMAT", "folded") },
+		{ OPTION('o', "output", STRING, &path, "FILE",
+			 "write here, not to standard output") },
+		{ OPTION('e', "event", STRING, &export.event, "NAME",
+			 "weigh by this event, not by the first") },
+		{ 0 },
+	};
+	const struct usage usage = {
+		.command = "export",
+		.summary = "Write a recording in another tool's format.",
+		.example = "sonde export --format folded -o stacks.txt",
+		.options = options,
+		.more_options = arguments.options,
+	};
+	int result;
+
+	input_arguments_init(&arguments);
+	result = options_parse(&usage, argc, argv);
+	result = result < 0 ? options_status(result)
+			    : run(input_arguments_finish(&arguments), &export, path);
+	input_arguments_free(&arguments);
+	return result;
+}

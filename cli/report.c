@@ -1,0 +1,66 @@
+#include <string.h>
+#include <unistd.h>
+
+#include <sonde/export.h>
+
+#include "commands.h"
+#include "input.h"
+
+static const char *parse_percentage(void *target, const char *value)
+{
+	*(bool *)target = !strcmp(value, "relative");
+	return *(bool *)target || !strcmp(value, "absolute") ? NULL
+							     : "expected absolute or relative";
+}
+
+int command_report(int argc, char **argv)
+{
+	struct sonde_report_options report = { .size = sizeof(report) };
+	struct input_arguments arguments;
+	struct sonde_error error;
+	const struct option_spec options[] = {
+		{ OPTION(0, "stdio", FLAG, &arguments.accepted, NULL, "print the report as text") },
+		{ OPTION('s', "sort", STRING, &report.sort, "KEYS",
+			 "comm, pid, tgid, cpu, dso, symbol, symoff, srcline, srcfile") },
+		{ OPTION(0, "no-children", FLAG, &report.no_children, NULL,
+			 "rank by own weight, without callees") },
+		{ OPTION('g', "call-graph", STRING, &report.call_graph, "STYLE",
+			 "graph|fractal|flat|folded|none,THRESHOLD,caller|callee"),
+		  .implied_value = "graph", .takes_next = true },
+		{ OPTION(0, "percent-limit", PERCENT, &report.percent_limit, "PERCENT",
+			 "hide rows and branches under this share") },
+		{ OPTION(0, "percentage", CALLBACK, &report.relative, "KIND",
+			 "absolute, or relative to what the filters keep"),
+		  .parse = parse_percentage },
+		{ OPTION('n', "show-nr-samples", FLAG, &report.show_samples, NULL,
+			 "add a column of sample counts") },
+		{ OPTION(0, "show-total-period", FLAG, &report.show_period, NULL,
+			 "add a column of weights") },
+		{ OPTION('t', "field-separator", STRING, &report.field_separator, "TEXT",
+			 "separate columns by this, without padding") },
+		{ OPTION('q', "quiet", FLAG, &report.quiet, NULL,
+			 "leave out the summary and the headings") },
+		{ OPTION(0, "stats", FLAG, &report.stats, NULL,
+			 "count the records by type instead") },
+		{ 0 },
+	};
+	const struct usage usage = {
+		.command = "report",
+		.summary = "Show where a recording's samples fall, and how far to trust them.",
+		.example = "sonde report --no-children --sort dso,symbol --percent-limit 1",
+		.options = options,
+		.more_options = arguments.options,
+	};
+	int result;
+
+	input_arguments_init(&arguments);
+	result = options_parse(&usage, argc, argv);
+	if (result < 0)
+		result = options_status(result);
+	else
+		result = view_status(sonde_report(input_arguments_finish(&arguments), &report,
+						  STDOUT_FILENO, &error),
+				     &error);
+	input_arguments_free(&arguments);
+	return result;
+}

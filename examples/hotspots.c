@@ -1,0 +1,62 @@
+/* A program to profile: it sorts words, then counts them in two ways, one of them needlessly slow.
+ *
+ *     sonde record -g hotspots && sonde report
+ */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define KEEP_APART __attribute__((noinline))
+
+enum {
+	WORDS = 1000000,
+	LETTERS = 5
+};
+
+static char words[WORDS][LETTERS + 1];
+
+static KEEP_APART void invent_words(void)
+{
+	unsigned int seed = 1;
+
+	for (size_t i = 0; i < WORDS; i++) {
+		for (size_t letter = 0; letter < LETTERS; letter++)
+			words[i][letter] = (char)('a' + rand_r(&seed) % 26);
+	}
+}
+
+static int compare_words(const void *left, const void *right)
+{
+	return strcmp(left, right);
+}
+
+static KEEP_APART size_t count_by_scanning(size_t every)
+{
+	size_t found = 0;
+
+	for (size_t wanted = 0; wanted < WORDS; wanted += every) {
+		for (size_t i = 0; i < WORDS; i++)
+			found += !compare_words(words[i], words[wanted]);
+	}
+	return found;
+}
+
+static KEEP_APART size_t count_by_bisecting(void)
+{
+	size_t found = 0;
+
+	for (size_t wanted = 0; wanted < WORDS; wanted++)
+		found += !!bsearch(words[wanted], words, WORDS, sizeof(words[0]), compare_words);
+	return found;
+}
+
+int main(void)
+{
+	size_t scanned;
+
+	invent_words();
+	qsort(words, WORDS, sizeof(words[0]), compare_words);
+	scanned = count_by_scanning(WORDS / 200);
+	printf("found %zu words by scanning and %zu by bisecting\n", scanned, count_by_bisecting());
+	return 0;
+}

@@ -1,0 +1,88 @@
+#include <sonde/export.h>
+
+#include "base/options.h"
+#include "export/format.h"
+#include "profile/trust.h"
+
+struct format {
+	const char *name;
+	int (*write)(const struct export_job *job);
+	unsigned int detail;
+};
+
+static const struct format formats[] = {
+	{ "folded", export_folded, PROFILE_STACKS },
+};
+
+static int find_format(const char *name, const struct format **format, struct sonde_error *error)
+{
+	struct buffer names = { 0 };
+	int result;
+
+	for (size_t i = 0; i < COUNT_OF(formats); i++) {
+		*format = &formats[i];
+		if (!name || !strcmp(name, formats[i].name))
+			return 0;
+	}
+	for (size_t i = 0; i < COUNT_OF(formats); i++)
+		buffer_printf(&names, "%s%s", i ? ", " : "", formats[i].name);
+	result = fail(error, EINVAL, "--format '%s' is not supported", name);
+	if (!names.failed)
+		error_remedy(error, "choose from %s", (const char *)names.bytes);
+	buffer_free(&names);
+	return result;
+}
+
+static void warn_of_gaps(const struct sonde_profile *profile, size_t shown, bool chosen,
+			 const struct notifier *notifier)
+{
+	const struct profile_event *events = profile->events.items;
+
+	if (shown < profile->events.count)
+		trust_warn(notifier, events[shown].lost_samples, events[shown].throttled_ns);
+	for (size_t i = shown + 1; !chosen && i < profile->events.count; i++) {
+		if (events[i].samples) {
+			notify(notifier,
+			       "the weights are those of %s; --event chooses another, such as %s",
+			       events[shown].name, events[i].name);
+			return;
+		}
+	}
+}
+
+static int write_format(const struct format *format, const struct sonde_profile *profile,
+			uint32_t event, int fd, struct sonde_error *error)
+{
+	struct export_job job = {
+		.profile = profile, .event = event, .out = output_new(fd), .error = error
+	};
+
+	return job.out ? output_finish(job.out, format->write(&job), error) : fail_memory(error);
+}
+
+int sonde_export(const struct sonde_input *input, const struct sonde_export_options *options,
+		 int fd, struct sonde_error *error)
+{
+	struct sonde_export_options wanted;
+	struct sonde_profile *profile;
+	const struct format *format;
+	struct sonde_input source;
+	int result = input_copy(&source, input, error);
+
+	if (!result)
+		result = options_copy(&wanted, sizeof(wanted), options, error);
+	if (!result)
+		result = find_format(wanted.format, &format, error);
+	if (!result)
+		result = profile_load(&source, format->detail, &profile, error);
+	if (result)
+		return result;
+	result = profile_choose_event(profile, wanted.event, error);
+	if (result >= 0) {
+		warn_of_gaps(profile, (size_t)result, wanted.event,
+			     &(struct notifier){ source.notice, source.context });
+		result = write_format(format, profile, (uint32_t)result, fd, error);
+	}
+	sonde_profile_free(profile);
+	return result;
+}

@@ -1,0 +1,18 @@
+/* The formats of sonde_export(). */
+#ifndef EXPORT_FORMAT_H
+#define EXPORT_FORMAT_H
+
+#include "export/output.h"
+#include "profile/profile.h"
+
+struct export_job {
+	const struct sonde_profile *profile;
+	uint32_t event; /* for a format with one weight */
+	struct output *out;
+	struct sonde_error *error;
+};
+
+/* Each returns 0 or a negative errno, with the job's error filled in. */
+int export_folded(const struct export_job *job);
+
+#endif

@@ -1,0 +1,178 @@
+/* Feeding recordings into a profile. */
+#include "profile/profile.h"
+
+enum {
+	RECENT_CONTEXTS = 64
+};
+
+/* A context as the stream gave it, with the machine's own copy of the comm. */
+struct recent_context {
+	struct profile_context key;
+	uint32_t index;
+};
+
+struct loader {
+	struct sonde_profile *profile;
+	struct samples stream;
+	struct backtrace backtrace;
+	ARRAY(uint32_t) events; /* the profile's index for each event of the recording */
+	struct recent_context recent[RECENT_CONTEXTS];
+};
+
+static int learn_events(struct loader *loader)
+{
+	const struct meta *meta = reader_meta(loader->stream.reader);
+
+	while (loader->events.count < meta->events.count) {
+		const struct meta_event *event = &meta->events.items[loader->events.count];
+		int index = profile_event(loader->profile, event->name, &event->attr);
+
+		if (index < 0 || !array_push(&loader->events, (uint32_t)index))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int find_context(struct loader *loader, const struct observation *seen, uint32_t event)
+{
+	struct profile_context key = {
+		.comm = seen->task->comm,
+		.pid = seen->sample->pid,
+		.tid = seen->sample->tid,
+		.cpu = loader->profile->detail & PROFILE_CPUS ? seen->sample->cpu : UINT32_MAX,
+		.event = event,
+	};
+	struct recent_context *recent = &loader->recent[(key.tid + event * 17) % RECENT_CONTEXTS];
+
+	if (recent->key.comm != key.comm || recent->key.tid != key.tid ||
+	    recent->key.pid != key.pid || recent->key.cpu != key.cpu ||
+	    recent->key.event != event) {
+		int index = profile_context(loader->profile, key);
+
+		if (index < 0)
+			return index;
+		*recent = (struct recent_context){ .key = key, .index = (uint32_t)index };
+	}
+	return (int)recent->index;
+}
+
+static int find_stack(struct loader *loader, const struct observation *seen, enum verdict verdict)
+{
+	struct backtrace *backtrace = &loader->backtrace;
+
+	if (backtrace_resolve(backtrace, &loader->stream, seen, 0))
+		return -ENOMEM;
+	if (!backtrace->sites.count) {
+		for (uint32_t level = 0; level < seen->place.count; level++)
+			backtrace->sites.items[backtrace->sites.count++] =
+				seen->place.first + level;
+	}
+	if (verdict_is_cut(verdict))
+		backtrace->sites.items[backtrace->sites.count++] = SITE_TRUNCATED;
+	return 0;
+}
+
+static int add_sample(struct loader *loader, const struct observation *seen)
+{
+	struct profile_stack stack = {
+		.samples = 1, .weight = seen->sample->period, .self = seen->place.first, .depth = 1
+	};
+	const uint32_t *sites = &seen->place.first;
+	struct profile_event *event;
+	enum verdict verdict;
+	int context;
+
+	if ((size_t)seen->event >= loader->events.count && learn_events(loader))
+		return -ENOMEM;
+	event = &loader->profile->events.items[loader->events.items[seen->event]];
+	event->samples++;
+	event->weight += stack.weight;
+	if (seen->excluded)
+		return 0;
+	verdict = backtrace_judge(&loader->stream, seen);
+	event->verdicts[verdict]++;
+	context = find_context(loader, seen, loader->events.items[seen->event]);
+	if (context < 0)
+		return context;
+	stack.context = (uint32_t)context;
+	if (loader->profile->detail & PROFILE_STACKS) {
+		if (find_stack(loader, seen, verdict))
+			return -ENOMEM;
+		sites = loader->backtrace.sites.items;
+		stack.depth = (uint32_t)loader->backtrace.sites.count;
+	}
+	return profile_add(loader->profile, &stack, sites) ? 0 : -ENOMEM;
+}
+
+static int keep_recording(struct loader *loader)
+{
+	const struct reader_totals *totals = reader_totals(loader->stream.reader);
+	const char *backend = reader_meta(loader->stream.reader)->backend;
+	const char *path = loader->stream.path;
+	struct sonde_profile *profile = loader->profile;
+	struct profile_recording recording = {
+		.path = strpool_add_escaped(&profile->sites.names, path, strlen(path)),
+		.backend = strpool_add_escaped(&profile->sites.names, backend, strlen(backend)),
+		.machine = loader->stream.machine,
+		.first_time_ns = totals->first_time_ns,
+		.last_time_ns = totals->last_time_ns,
+		.lost_samples = totals->all.lost_samples,
+		.throttled_ns = totals->all.throttled_ns,
+		.finished = totals->finished,
+	};
+
+	if (!recording.path || !recording.backend || learn_events(loader) ||
+	    !array_push(&profile->recordings, recording))
+		return -ENOMEM;
+	loader->stream.machine = NULL;
+	for (size_t i = 0; i < loader->events.count; i++) {
+		struct profile_event *event = &profile->events.items[loader->events.items[i]];
+
+		event->lost_samples += totals->events[i].lost_samples;
+		event->throttled_ns += totals->events[i].throttled_ns;
+	}
+	return 0;
+}
+
+static int load_recording(struct sonde_profile *profile, const struct sonde_input *input,
+			  const char *path, struct sonde_error *error)
+{
+	struct loader loader = { .profile = profile };
+	const struct observation *seen;
+	int result = samples_open(&loader.stream, input, path, &profile->sites, error);
+
+	while (!result && (result = samples_next(&loader.stream, &seen, error)) > 0)
+		result = add_sample(&loader, seen) ? fail_memory(error) : 0;
+	if (!result && keep_recording(&loader))
+		result = fail_memory(error);
+	samples_close(&loader.stream);
+	array_free(&loader.backtrace.sites);
+	array_free(&loader.events);
+	return result;
+}
+
+int profile_load(const struct sonde_input *input, unsigned int detail,
+		 struct sonde_profile **profile, struct sonde_error *error)
+{
+	struct sonde_profile *loaded;
+	int result = 0;
+
+	if (profile_new(detail, !input->no_inline, &loaded))
+		return fail_memory(error);
+	for (size_t i = 0; i < input->path_count && !result; i++)
+		result = load_recording(loaded, input, input->paths[i], error);
+	if (result)
+		sonde_profile_free(loaded);
+	else
+		*profile = loaded;
+	return result;
+}
+
+int sonde_profile_load(const struct sonde_input *input, struct sonde_profile **profile,
+		       struct sonde_error *error)
+{
+	struct sonde_input copy;
+	int result = input_copy(&copy, input, error);
+
+	return result ? result : profile_load(&copy, PROFILE_STACKS, profile, error);
+}

@@ -1,0 +1,91 @@
+/* The model that every view reads: distinct stacks of sites, each with its thread and weight. */
+#ifndef PROFILE_PROFILE_H
+#define PROFILE_PROFILE_H
+
+#include "profile/backtrace.h"
+
+/* What a view needs. Leaving a part out saves its time and memory. */
+enum profile_detail {
+	PROFILE_STACKS = 1 << 0, /* otherwise only the sampled instruction is kept */
+	PROFILE_LINES = 1 << 1,
+	PROFILE_CPUS = 1 << 2,
+};
+
+/* Events of one name in several recordings are one. */
+struct profile_event {
+	const char *name;
+	struct attr attr;
+	uint64_t samples, weight;	    /* with those that a filter excluded */
+	uint64_t kept_samples, kept_weight; /* those that the stacks hold */
+	uint64_t lost_samples, throttled_ns;
+	uint64_t verdicts[VERDICT_COUNT]; /* samples for each */
+};
+
+/* Who was sampled, and by what. */
+struct profile_context {
+	const char *comm;
+	uint32_t pid, tid;
+	uint32_t cpu; /* UINT32_MAX if unknown */
+	uint32_t event;
+};
+
+struct profile_stack {
+	uint64_t samples, weight;
+	uint32_t context;
+	uint32_t self; /* the innermost site of the sampled instruction */
+	uint32_t depth;
+	uint32_t sites[]; /* innermost first; a cut stack ends with SITE_TRUNCATED */
+};
+
+struct profile_recording {
+	const char *path;
+	const char *backend;
+	struct machine *machine; /* keeps the modules' images alive */
+	uint64_t first_time_ns, last_time_ns;
+	uint64_t lost_samples, throttled_ns;
+	bool finished;
+};
+
+struct sonde_profile {
+	unsigned int detail;
+	struct sites sites; /* its pool of names holds the profile's strings too */
+	ARRAY(struct profile_recording) recordings;
+	ARRAY(struct profile_event) events;
+	ARRAY(struct profile_context) contexts;
+	ARRAY(struct profile_stack *) stacks;
+
+	struct arena stack_memory;
+	struct table context_index;
+	struct stack_slot *stack_index;
+	size_t stack_index_capacity;
+	struct sonde_stack public_stack;
+	struct sonde_frame public_frame;
+};
+
+/* Makes an empty profile. Returns 0 or -ENOMEM. */
+int profile_new(unsigned int detail, bool inlines, struct sonde_profile **profile);
+/* Reads recordings into a new profile. The input has been through input_copy(). */
+int profile_load(const struct sonde_input *input, unsigned int detail,
+		 struct sonde_profile **profile, struct sonde_error *error);
+
+/* These two find or add, and return the index, or -ENOMEM. They copy the names. */
+int profile_event(struct sonde_profile *profile, const char *name, const struct attr *attr);
+int profile_context(struct sonde_profile *profile, struct profile_context context);
+
+/* Adds samples and weight to the stack with the context, self and depth of `stack` and these
+ * sites, and to its event's kept totals. Returns that stack, or NULL when out of memory. */
+struct profile_stack *profile_add(struct sonde_profile *profile, const struct profile_stack *stack,
+				  const uint32_t *sites);
+
+/* Returns the index of the event that a view with one weight shows: the named one, or else the
+ * first with samples. Returns -EINVAL if there is no such event. */
+int profile_choose_event(const struct sonde_profile *profile, const char *name,
+			 struct sonde_error *error);
+
+static inline const struct profile_context *stack_context(const struct sonde_profile *profile,
+							  const struct profile_stack *stack)
+{
+	return &profile->contexts.items[stack->context];
+}
+
+#endif

@@ -1,0 +1,292 @@
+#include "profile/samples.h"
+
+#include "base/options.h"
+
+enum {
+	RECORDS_PER_PROGRESS_CALL = 4096
+};
+
+int input_copy(struct sonde_input *ours, const struct sonde_input *theirs,
+	       struct sonde_error *error)
+{
+	static const char *const default_paths[] = { "perf.data" };
+	int result = options_copy(ours, sizeof(*ours), theirs, error);
+
+	if (!ours->path_count) {
+		ours->paths = default_paths;
+		ours->path_count = 1;
+	}
+	return result;
+}
+
+/* Shares of the recording's length need a first pass to find that length. */
+static int fix_times(struct samples *stream, struct sonde_error *error)
+{
+	const struct reader_item *item;
+	struct reader *reader;
+	int result;
+
+	if (!strcmp(stream->path, "-"))
+		return fail(error, EINVAL, "--time in percent needs a file, not standard input");
+	result = reader_open(stream->path, &(struct reader_options){ 0 }, &reader, error);
+	if (result)
+		return result;
+	while ((result = reader_next(reader, &item, error)) > 0)
+		;
+	filter_fix_times(&stream->filter, reader_totals(reader)->first_time_ns,
+			 reader_totals(reader)->last_time_ns);
+	reader_close(reader);
+	return result;
+}
+
+/* A pipe may bring more build IDs as it goes. */
+static int learn_build_ids(struct samples *stream, const struct meta *meta)
+{
+	for (; stream->build_ids_known < meta->build_ids.count; stream->build_ids_known++) {
+		const struct meta_build_id *build = &meta->build_ids.items[stream->build_ids_known];
+		bool guest = build->cpumode == PERF_RECORD_MISC_GUEST_KERNEL ||
+			     build->cpumode == PERF_RECORD_MISC_GUEST_USER;
+
+		if (!guest && machine_expect_build_id(stream->machine, build->path, &build->id,
+						      build->padded))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int make_machine(struct samples *stream, struct sonde_error *error)
+{
+	const struct meta *meta = reader_meta(stream->reader);
+	struct machine_options options = { .arch = arch_from_name(meta->arch),
+					   .os_release = meta->os_release,
+					   .symfs = stream->input->symfs,
+					   .kallsyms = stream->input->kallsyms,
+					   .vmlinux = stream->input->vmlinux,
+					   .no_demangle = stream->input->no_demangle,
+					   .notifier = stream->notifier };
+	struct sonde_error problem;
+	int result = 0;
+
+	/* perf leaves the architecture out of a file that it did not finish. */
+	if (!meta->arch && !meta->swap)
+		options.arch = arch_of_host();
+	if (machine_new(&options, &stream->machine) || learn_build_ids(stream, meta) ||
+	    unwinder_new(options.arch, meta->swap, &stream->unwinder))
+		return fail_memory(error);
+	if (meta->symbols.size_bytes)
+		result = machine_load_symbols(stream->machine, meta->symbols.bytes,
+					      meta->symbols.size_bytes, &problem);
+	if (result == -ENOMEM)
+		return fail_memory(error);
+	if (result)
+		notify(&stream->notifier, "%s: %s; names come from the binaries on this machine",
+		       stream->path, problem.message);
+	return 0;
+}
+
+int samples_open(struct samples *stream, const struct sonde_input *input, const char *path,
+		 struct sites *sites, struct sonde_error *error)
+{
+	struct reader_options options = { .notifier = { input->notice, input->context } };
+	int result;
+
+	*stream = (struct samples){
+		.input = input, .path = path, .sites = sites, .notifier = options.notifier
+	};
+	sites_change_machine(sites);
+	result = filter_parse(&stream->filter, input, error);
+	if (!result && stream->filter.times_are_shares)
+		result = fix_times(stream, error);
+	if (!result)
+		result = reader_open(path, &options, &stream->reader, error);
+	return result ? result : make_machine(stream, error);
+}
+
+void samples_close(struct samples *stream)
+{
+	if (stream->input->progress)
+		stream->input->progress(stream->input->context, UINT64_MAX, 0);
+	if (stream->unwinder)
+		unwinder_free(stream->unwinder);
+	if (stream->machine)
+		machine_free(stream->machine);
+	if (stream->reader)
+		reader_close(stream->reader);
+	filter_free(&stream->filter);
+	array_free(&stream->chain);
+	table_free(&stream->last_values);
+}
+
+static enum privilege privilege_of(uint16_t misc)
+{
+	switch (misc & PERF_RECORD_MISC_CPUMODE_MASK) {
+	case PERF_RECORD_MISC_KERNEL:
+		return PRIVILEGE_KERNEL;
+	case PERF_RECORD_MISC_HYPERVISOR:
+		return PRIVILEGE_HYPERVISOR;
+	case PERF_RECORD_MISC_GUEST_KERNEL:
+		return PRIVILEGE_GUEST_KERNEL;
+	case PERF_RECORD_MISC_GUEST_USER:
+		return PRIVILEGE_GUEST_USER;
+	default:
+		return PRIVILEGE_USER;
+	}
+}
+
+static bool is_excluded(const struct samples *stream, const struct observation *seen)
+{
+	const struct filter *filter = &stream->filter;
+
+	if (!intervals_admit(&filter->pids, seen->sample->pid) ||
+	    !intervals_admit(&filter->tids, seen->sample->tid) ||
+	    (filter->comms && !name_is_listed(filter->comms, seen->task->comm)))
+		return true;
+	if (!seen->is_sample || (!filter->dsos && !filter->symbols))
+		return false;
+	return !site_is_listed(stream->sites, site_outermost(stream->sites, seen->place.first),
+			       filter->dsos, filter->symbols);
+}
+
+static struct sonde_sample *edit_sample(struct samples *stream)
+{
+	if (stream->current.sample != &stream->edited)
+		stream->edited = *stream->current.sample;
+	stream->current.sample = &stream->edited;
+	return &stream->edited;
+}
+
+/* With --call-graph lbr the user frames are the calls that the branch stack still holds. */
+static int chain_from_branches(struct samples *stream, struct sonde_sample *sample)
+{
+	uint32_t count = 0;
+
+	if (!array_reserve(&stream->chain,
+			   (size_t)sample->callchain_count + sample->branch_count + 2))
+		return -ENOMEM;
+	for (; count < sample->callchain_count; count++) {
+		if (sample->callchain[count] == (uint64_t)PERF_CONTEXT_USER)
+			break;
+		stream->chain.items[count] = sample->callchain[count];
+	}
+	stream->chain.items[count++] = (uint64_t)PERF_CONTEXT_USER;
+	stream->chain.items[count] =
+		count < sample->callchain_count ? sample->callchain[count] : sample->branches[0].to;
+	count++;
+	/* A caller is looked up one byte before its entry, as if that were a return address. */
+	for (uint32_t i = 0; i < sample->branch_count; i++)
+		stream->chain.items[count++] = sample->branches[i].from + 1;
+	sample->callchain = stream->chain.items;
+	sample->callchain_count = count;
+	stream->current.unwound = true;
+	return 0;
+}
+
+static int complete_chain(struct samples *stream)
+{
+	struct observation *seen = &stream->current;
+	const struct sonde_sample *sample = seen->sample;
+
+	if (sample->branch_count &&
+	    (seen->attr->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK))
+		return chain_from_branches(stream, edit_sample(stream));
+	if (!sample->user_registers.abi || (!sample->stack_room_bytes && !sample->callchain_count))
+		return 0;
+	seen->unwound = sample->stack_room_bytes;
+	return unwind_sample(stream->unwinder, seen->task->space, edit_sample(stream));
+}
+
+static int place_sample(struct samples *stream)
+{
+	struct observation *seen = &stream->current;
+
+	seen->privilege = privilege_of(seen->sample->misc);
+	seen->place = sites_find(stream->sites, samples_space(stream, seen->task, seen->privilege),
+				 seen->sample->ip, seen->privilege, seen->sample->time_ns);
+	return seen->place.count ? 0 : -ENOMEM;
+}
+
+/* A sample that read a group stands for one sample of each member, weighted by how far that
+ * member has counted since. Returns 1 for the next such member. */
+static int next_member(struct samples *stream, bool wanted)
+{
+	struct observation *seen = &stream->current;
+	const struct sonde_sample *read = &seen->item->sample;
+	const struct meta *meta = reader_meta(stream->reader);
+
+	while (stream->next_value < stream->value_count) {
+		const struct sonde_sample_value *value = &read->values[stream->next_value++];
+		int event = reader_event_of_id(stream->reader, value->id);
+		uint32_t owner = seen->attr->flags & ATTR_INHERIT ? read->tid : 0;
+		uint64_t last = table_get(&stream->last_values, value->id, owner);
+
+		if (!table_put(&stream->last_values, value->id, owner, value->value))
+			return -ENOMEM;
+		if (!wanted || event < 0 || value->value == last)
+			continue;
+		seen->event = event;
+		seen->attr = &meta->events.items[event].attr;
+		edit_sample(stream)->period = value->value - (value->value > last ? last : 0);
+		return 1;
+	}
+	return 0;
+}
+
+/* Returns 1 if the record gives an observation. */
+static int observe(struct samples *stream, const struct reader_item *item)
+{
+	const struct meta *meta = reader_meta(stream->reader);
+	const struct sonde_sample *sample = &item->sample;
+	struct observation *seen = &stream->current;
+	bool wanted = intervals_admit(&stream->filter.times, sample->time_ns) &&
+		      intervals_admit(&stream->filter.cpus, sample->cpu);
+
+	*seen = (struct observation){ .item = item, .event = item->event, .sample = sample };
+	seen->is_sample = item->record.type == PERF_RECORD_SAMPLE;
+	seen->attr = item->event < 0 ? NULL : &meta->events.items[item->event].attr;
+	if (!seen->is_sample || !seen->attr) {
+		if (learn_build_ids(stream, meta) ||
+		    machine_apply(stream->machine, &item->sideband))
+			return -ENOMEM;
+		if (!stream->with_sideband || !wanted || !seen->attr)
+			return 0;
+	} else if (sample->value_count && (seen->attr->read_format & PERF_FORMAT_ID)) {
+		stream->next_value = 0;
+		stream->value_count = sample->value_count;
+	}
+	if (!wanted)
+		return next_member(stream, false);
+	seen->task = machine_task(stream->machine, sample->pid, sample->tid);
+	if (!seen->task || (seen->is_sample && place_sample(stream)))
+		return -ENOMEM;
+	seen->excluded = is_excluded(stream, seen);
+	if (seen->is_sample && !seen->excluded && !stream->without_stacks && complete_chain(stream))
+		return -ENOMEM;
+	return stream->next_value < stream->value_count ? next_member(stream, true) : 1;
+}
+
+static void show_progress(const struct samples *stream)
+{
+	const struct reader_totals *totals = reader_totals(stream->reader);
+
+	stream->input->progress(stream->input->context, totals->done_bytes, totals->total_bytes);
+}
+
+int samples_next(struct samples *stream, const struct observation **observation,
+		 struct sonde_error *error)
+{
+	int result = stream->next_value < stream->value_count ? next_member(stream, true) : 0;
+
+	while (!result) {
+		const struct reader_item *item;
+
+		result = reader_next(stream->reader, &item, error);
+		if (result <= 0)
+			return result;
+		if (++stream->record_count % RECORDS_PER_PROGRESS_CALL == 0 &&
+		    stream->input->progress)
+			show_progress(stream);
+		result = observe(stream, item);
+	}
+	*observation = &stream->current;
+	return result < 0 ? fail_memory(error) : 1;
+}

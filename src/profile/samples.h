@@ -1,0 +1,70 @@
+/* One recording as a stream of samples that are unwound, placed in their task, and filtered. */
+#ifndef PROFILE_SAMPLES_H
+#define PROFILE_SAMPLES_H
+
+#include "perfdata/reader.h"
+#include "profile/filter.h"
+#include "profile/sites.h"
+#include "unwind/unwind.h"
+
+/* A sample, or another record of the kernel. It is borrowed until the next call. */
+struct observation {
+	const struct reader_item *item;
+	bool is_sample;
+	int event;
+	const struct attr *attr;
+	/* With this event's period where a group was read, and with the unwound call chain. */
+	const struct sonde_sample *sample;
+	struct task *task;
+	enum privilege privilege;
+	struct site_range place; /* of the sampled instruction */
+	bool unwound;		 /* from a copy of the stack, just now */
+	bool excluded;		 /* by a filter on the thread or the place; it counts in totals */
+};
+
+struct samples {
+	struct reader *reader;
+	struct machine *machine;
+	struct sites *sites;
+	bool with_sideband;  /* hand out other records too */
+	bool without_stacks; /* skip the unwinding */
+
+	const struct sonde_input *input;
+	const char *path;
+	struct notifier notifier;
+	struct filter filter;
+	struct unwinder *unwinder;
+	struct observation current;
+	struct sonde_sample edited;
+	ARRAY(uint64_t) chain;
+	struct table last_values; /* of counters, by ID and thread */
+	uint32_t next_value;	  /* in the current record's group */
+	uint32_t value_count;
+	uint32_t record_count;
+	size_t build_ids_known;
+};
+
+/* Copies the caller's input, and fills in the default path. */
+int input_copy(struct sonde_input *ours, const struct sonde_input *theirs,
+	       struct sonde_error *error);
+
+/* The input and the sites must outlive the stream. Close it in every case. */
+int samples_open(struct samples *stream, const struct sonde_input *input, const char *path,
+		 struct sites *sites, struct sonde_error *error);
+/* Frees the machine too, unless the caller has taken it and left NULL. */
+void samples_close(struct samples *stream);
+
+/* Returns 1, 0 at the end, or a negative errno. */
+int samples_next(struct samples *stream, const struct observation **observation,
+		 struct sonde_error *error);
+
+/* Returns the space in which a task's addresses of some privilege lie, or NULL if none is known. */
+static inline struct space *samples_space(const struct samples *stream, const struct task *task,
+					  enum privilege privilege)
+{
+	if (privilege == PRIVILEGE_KERNEL)
+		return machine_kernel_space(stream->machine);
+	return privilege == PRIVILEGE_USER ? task->space : NULL;
+}
+
+#endif
