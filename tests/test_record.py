@@ -136,7 +136,7 @@ def test_perf_prints_tracepoint_fields():
 def test_throttled_time_is_reported(busy):
     result = record_tracepoints("-e", "sched:sched_stat_runtime", "-c", 100, busy, "spin", 100)
     assert result.throttled_ms > 0
-    assert abs(info()["throttled_ns"] / 1e6 - result.throttled_ms) <= 1
+    assert info()["throttled_ns"] / 1e6 == pytest.approx(result.throttled_ms, abs=1)
 
 
 def test_kept_plus_lost_is_what_happened(busy):

@@ -132,7 +132,9 @@ int stream_add(struct stream *stream, const struct sonde_record *record, struct 
 		return add_sample(stream, event, record, error);
 	if (!sideband_parse(roster_attr(stream->options.roster, event), record, false, &sideband,
 			    &trailer)) {
-		stream->latest_ns = MAX(stream->latest_ns, sideband.time_ns);
+		if (sideband.type == PERF_RECORD_THROTTLE ||
+		    sideband.type == PERF_RECORD_UNTHROTTLE)
+			stream->latest_ns = sideband.time_ns;
 		if (machine_apply(stream->machine, &sideband) ||
 		    !tally_add(&stream->tally, (int)event, &sideband, &trailer))
 			return fail_memory(error);
