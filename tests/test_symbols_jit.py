@@ -45,7 +45,7 @@ def jitdump(order):
 def test_perf_map_as_runtimes_and_editors_write_it():
     Path(MAP).write_bytes(
         b"\xef\xbb\xbf1000 100 old name\r\n\n0x1040 0X10 JS:*new app.js:1\r\nnonsense\n2000\n"
-        b"2000 10\n  3000\t10\tbell\x07\n4000 10 no newline")
+        b"2000 10\n  3000\t10\tbell\x07\r4000 10 no newline")
     with jit_machine() as machine:
         assert [machine.name(at) for at in (0x1000, 0x1040, 0x1050, 0x1100, 0x2000, 0x3000,
                                             0x400f)] == [

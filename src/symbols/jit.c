@@ -150,7 +150,7 @@ void jit_secure(struct image *image)
 
 static bool is_blank(char character)
 {
-	return character == ' ' || character == '\t' || character == '\r';
+	return character == ' ' || character == '\t';
 }
 
 /* Takes a number and the blanks around it. */
@@ -184,6 +184,13 @@ static bool add_map_line(struct symtab *table, const char *at, const char *end)
 			       (size_t)(end - at));
 }
 
+static const char *find_line_end(const char *at, const char *end)
+{
+	while (at < end && *at != '\n' && *at != '\r')
+		at++;
+	return at < end ? at : NULL;
+}
+
 static void read_map(struct image *image)
 {
 	struct jit_file *file = &image->jit->map;
@@ -198,7 +205,7 @@ static void read_map(struct image *image)
 			at += strlen(BYTE_ORDER_MARK);
 		/* A last line without its newline counts, and is read again if the file grows. */
 		do {
-			newline = memchr(at, '\n', (size_t)(end - at));
+			newline = find_line_end(at, end);
 			if (!add_map_line(&image->symbols, at, newline ? newline : end))
 				break;
 			at = newline ? newline + 1 : at;
