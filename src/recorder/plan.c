@@ -148,6 +148,9 @@ static int choose_attributes(const struct plan *plan, struct sonde_error *error)
 		tracker = list->all.count - 1;
 	}
 	list->all.items[tracker].attr.flags |= TRACKING_FLAGS;
+	/* perf reads a binary's unwinding tables through its data mappings. */
+	if (plan->options->call_graph == SONDE_CALL_GRAPH_DWARF)
+		list->all.items[tracker].attr.flags |= ATTR_MMAP_DATA;
 	fields = common_fields(list);
 	plan->backend->ops->limits(plan->backend, &limits);
 	for (size_t i = 0; i < list->all.count; i++) {
