@@ -1,4 +1,4 @@
-/* A program to profile: it sorts words, then counts them in two ways, one of them needlessly slow.
+/* A program to profile: it counts sorted words in two ways, one of them needlessly slow.
  *
  *     sonde record -g hotspots && sonde report
  */
@@ -17,11 +17,9 @@ static char words[WORDS][LETTERS + 1];
 
 static KEEP_APART void invent_words(void)
 {
-	unsigned int seed = 1;
-
 	for (size_t i = 0; i < WORDS; i++) {
-		for (size_t letter = 0; letter < LETTERS; letter++)
-			words[i][letter] = (char)('a' + rand_r(&seed) % 26);
+		for (size_t letter = LETTERS, rest = i; letter--; rest /= 26)
+			words[i][letter] = (char)('a' + rest % 26);
 	}
 }
 
@@ -55,7 +53,6 @@ int main(void)
 	size_t scanned;
 
 	invent_words();
-	qsort(words, WORDS, sizeof(words[0]), compare_words);
 	scanned = count_by_scanning(WORDS / 200);
 	printf("found %zu words by scanning and %zu by bisecting\n", scanned, count_by_bisecting());
 	return 0;

@@ -255,7 +255,11 @@ static int observe(struct samples *stream, const struct reader_item *item)
 	}
 	if (!wanted)
 		return next_member(stream, false);
-	seen->task = machine_task(stream->machine, sample->pid, sample->tid);
+	/* perf leaves the trailer empty in the names that it makes up for existing tasks. */
+	if (item->record.type == PERF_RECORD_COMM)
+		seen->task = machine_task(stream->machine, item->sideband.pid, item->sideband.tid);
+	else
+		seen->task = machine_task(stream->machine, sample->pid, sample->tid);
 	if (!seen->task || (seen->is_sample && place_sample(stream)))
 		return -ENOMEM;
 	seen->excluded = is_excluded(stream, seen);

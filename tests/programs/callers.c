@@ -2,34 +2,28 @@
  * and then one more part in a second thread called "second". */
 #include <pthread.h>
 #include <sys/prctl.h>
-#include <time.h>
 
 #define KEEP_APART __attribute__((noinline))
 
 enum {
-	PART_NS = 40 * 1000 * 1000
+	STEPS_PER_PART = 40 * 1000 * 1000
 };
 
-static volatile long sink;
+static volatile unsigned long sink;
 
-static inline __attribute__((always_inline)) void spin(void)
+static inline __attribute__((always_inline)) void spin(long steps)
 {
-	for (int i = 0; i < 100000; i++)
-		sink += i;
+	unsigned long value = sink;
+
+	for (long i = 0; i < steps; i++)
+		value = value * value + 1;
+	sink = value;
 }
 
-static long thread_time_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-	return now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
+/* It calls nothing, because perf misnames PLT entries and cannot unwind through them. */
 static KEEP_APART void work(long parts)
 {
-	for (long end = thread_time_ns() + parts * PART_NS; thread_time_ns() < end;)
-		spin();
+	spin(parts * STEPS_PER_PART);
 }
 
 static KEEP_APART void heavy(void)

@@ -7,7 +7,7 @@ import pytest
 
 from .commands import perf
 
-FRAME_POINTERS = ("-O1", "-fno-omit-frame-pointer", "-pthread")
+FRAME_POINTERS = ("-O1", "-fno-omit-frame-pointer", "-fno-plt", "-pthread")
 MODES = {
     "flat": ["-e", "cpu-clock", "--sample-cpu"],
     "fp": ["-e", "cpu-clock", "-g"],
@@ -42,7 +42,8 @@ def rows(report):
 def graph_under(report, symbol):
     """The lines that follow the first row of a function, up to the next row."""
     after = re.split(rf"%  .*\] {symbol} *\n", report, maxsplit=1)[1]
-    return re.split(r"^ {2,6}\d+\.\d\d%  ", after, maxsplit=1, flags=re.M)[0].rstrip().splitlines()
+    graph = re.split(r"^(?:#| {2,6}\d+\.\d\d%  )", after, maxsplit=1, flags=re.M)[0]
+    return graph.rstrip().splitlines()
 
 
 def summary(report):
