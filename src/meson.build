@@ -8,6 +8,7 @@ foreach folder : ['base', 'wire', 'ring', 'events', 'perfdata', 'symbols', 'unwi
 endforeach
 
 analysis_deps = [
+  dependency('libdeflate'),
   dependency('libdw'),
   dependency('libelf'),
   dependency('libzstd'),

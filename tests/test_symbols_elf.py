@@ -145,7 +145,8 @@ def test_inlines_and_lines_agree_with_addr2line(program, source, compiler, flags
 
 @pytest.mark.parametrize("compiler, flags", [
     ("gcc", ("-gsplit-dwarf",)), ("gcc", ("-gsplit-dwarf", "-gdwarf-4")), ("gcc", ("-flto",)),
-    ("gcc", ("-gz=zlib-gnu",)), ("clang", ("-gdwarf-5",))])
+    ("gcc", ("-Wl,--compress-debug-sections=zstd",)), ("s390x-linux-gnu-gcc", ("-gz",)),
+    ("i686-linux-gnu-gcc", ("-gz",)), ("gcc", ("-gz=zlib-gnu",)), ("clang", ("-gdwarf-5",))])
 def test_other_forms_of_dwarf(program, compiler, flags):
     binary = program("named.c", *flags, compiler=compiler)
     assert names_and_inlines(binary, binary) == ("first_build", True)

@@ -174,6 +174,9 @@ void binary_close(struct binary *binary)
 	if (binary->has_descriptor)
 		close(binary->fd);
 	free(binary->memory);
+	for (size_t i = 0; i < binary->inflated.count; i++)
+		free(binary->inflated.items[i]);
+	array_free(&binary->inflated);
 	*binary = (struct binary){ 0 };
 }
 

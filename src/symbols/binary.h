@@ -27,6 +27,7 @@ struct binary {
 	int fd;
 	struct stat status; /* when it was opened */
 	void *memory;
+	ARRAY(void *) inflated; /* contents that stand in for compressed sections */
 };
 
 /* These return 0, -ENOEXEC for what is not ELF, or another negative errno. */

@@ -1,7 +1,18 @@
 #include "symbols/debug_info.h"
 
 #include <elfutils/libdwelf.h>
+#include <libdeflate.h>
 #include <unistd.h>
+#include <zstd.h>
+
+#ifndef ELFCOMPRESS_ZSTD
+#define ELFCOMPRESS_ZSTD 2
+#endif
+
+/* The most that DEFLATE can achieve. */
+enum {
+	COMPRESSION_RATIO_MAX = 1032
+};
 
 static const char *const unused_sections[] = {
 	"line", "loc", "loclists", "macinfo", "macro", "frame", "pubnames", "pubtypes",
@@ -26,9 +37,56 @@ static bool has_debug_info(const struct binary *binary)
 	return binary && binary->header.e_type != ET_REL && debug_section(binary, "info", &header);
 }
 
+static bool decompress(uint32_t type, const void *packed, size_t packed_bytes, void *out,
+		       size_t size_bytes)
+{
+	struct libdeflate_decompressor *state;
+	bool done;
+
+	if (type == ELFCOMPRESS_ZSTD)
+		return ZSTD_decompress(out, size_bytes, packed, packed_bytes) == size_bytes;
+	state = type == ELFCOMPRESS_ZLIB ? libdeflate_alloc_decompressor() : NULL;
+	if (!state)
+		return false;
+	done = !libdeflate_zlib_decompress(state, packed, packed_bytes, out, size_bytes, NULL);
+	libdeflate_free_decompressor(state);
+	return done;
+}
+
+/* Inflating is most of the cost of inlines in a distribution's libraries. libelf would use zlib,
+ * which takes twice as long, and before version 0.189 it cannot read zstd. */
+static void inflate_section(struct binary *binary, Elf_Scn *section)
+{
+	size_t prefix_bytes = gelf_fsize(binary->elf, ELF_T_CHDR, 1, EV_CURRENT);
+	GElf_Chdr compression;
+	GElf_Shdr header;
+	Elf_Data *data;
+	void *contents;
+
+	if (!gelf_getshdr(section, &header) || !gelf_getchdr(section, &compression))
+		return;
+	data = elf_getdata(section, NULL);
+	if (!data || data->d_size < prefix_bytes || !compression.ch_size ||
+	    compression.ch_size / COMPRESSION_RATIO_MAX > data->d_size)
+		return;
+	contents = malloc(compression.ch_size);
+	if (!contents ||
+	    !decompress(compression.ch_type, (const uint8_t *)data->d_buf + prefix_bytes,
+			data->d_size - prefix_bytes, contents, compression.ch_size) ||
+	    !array_push(&binary->inflated, contents)) {
+		free(contents);
+		return;
+	}
+	data->d_buf = contents;
+	data->d_size = compression.ch_size;
+	data->d_type = ELF_T_BYTE;
+	header.sh_flags &= ~(uint64_t)SHF_COMPRESSED;
+	gelf_update_shdr(section, &header);
+}
+
 /* libdw reads and inflates every section that it knows as it starts, except those of type NOBITS.
  * So the unused ones have that type for a moment, in libelf's copy of the headers. */
-static Dwarf *begin_dwarf(const struct binary *binary, bool lines)
+static Dwarf *begin_dwarf(struct binary *binary, bool lines)
 {
 	Elf_Scn *sections[COUNT_OF(unused_sections)] = { 0 };
 	GElf_Shdr headers[COUNT_OF(unused_sections)];
@@ -43,6 +101,8 @@ static Dwarf *begin_dwarf(const struct binary *binary, bool lines)
 			gelf_update_shdr(sections[i], &hidden);
 		}
 	}
+	for (Elf_Scn *next = NULL; (next = elf_nextscn(binary->elf, next));)
+		inflate_section(binary, next);
 	dwarf = dwarf_begin_elf(binary->elf, DWARF_C_READ, NULL);
 	for (size_t i = 0; i < COUNT_OF(sections); i++) {
 		if (sections[i])
