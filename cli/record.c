@@ -107,7 +107,7 @@ static void catch_signals(bool catching)
 
 	if (catching)
 		action = (struct sigaction){ .sa_sigaction = on_stop_signal,
-					     .sa_flags = SA_SIGINFO | SA_RESTART };
+					     .sa_flags = SA_SIGINFO };
 	for (size_t i = 0; i < sizeof(stop_signals) / sizeof(*stop_signals); i++) {
 		/* Under nohup, a hang-up is not a request to stop. */
 		if (stop_signals[i] != SIGHUP ||

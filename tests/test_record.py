@@ -134,7 +134,8 @@ def test_perf_prints_tracepoint_fields():
 
 @needs_root
 def test_throttled_time_is_reported(busy):
-    result = record_tracepoints("-e", "sched:sched_stat_runtime", "-c", 100, busy, "spin", 100)
+    result = record_tracepoints("-e", "sched:sched_stat_runtime", "-c", 100, busy, "children",
+                                20, 10)
     assert result.throttled_ms > 0
     assert info()["throttled_ns"] / 1e6 == pytest.approx(result.throttled_ms, abs=1)
 
