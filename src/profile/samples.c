@@ -1,5 +1,8 @@
 #include "profile/samples.h"
 
+#include <sys/stat.h>
+#include <time.h>
+
 #include "base/options.h"
 
 enum {
@@ -54,6 +57,53 @@ static int learn_build_ids(struct samples *stream, const struct meta *meta)
 	return 0;
 }
 
+static int embed_symbol_file(struct machine *machine, const struct meta_symbol_file *file)
+{
+	struct symbol *symbols = calloc(file->symbols.count + 1, sizeof(*symbols));
+	struct embedded_symbols embedded = { .path = file->path,
+					     .absolute = file->kernel || file->absolute,
+					     .text_address = file->text_address,
+					     .text_offset = file->text_offset,
+					     .symbols = symbols,
+					     .count = file->symbols.count };
+	int result;
+
+	if (!symbols)
+		return -ENOMEM;
+	for (size_t i = 0; i < embedded.count; i++)
+		symbols[i] = (struct symbol){ .offset = file->symbols.items[i].start,
+					      .size_bytes = file->symbols.items[i].size_bytes,
+					      .linkage_name = file->symbols.items[i].name };
+	result = machine_embed_symbols(machine, &embedded);
+	free(symbols);
+	return result;
+}
+
+static int embed_symbols(struct machine *machine, const struct meta *meta)
+{
+	int result =
+		machine_embed_kallsyms(machine, meta->kallsyms.bytes, meta->kallsyms.size_bytes);
+
+	for (size_t i = 0; i < meta->symbol_files.count && !result; i++)
+		result = embed_symbol_file(machine, &meta->symbol_files.items[i]);
+	return result;
+}
+
+static int64_t last_written(const char *path)
+{
+	struct stat status;
+
+	return strcmp(path, "-") != 0 && !stat(path, &status) && S_ISREG(status.st_mode)
+		       ? status.st_mtime
+		       : 0;
+}
+
+static bool has_monotonic_times(const struct meta *meta)
+{
+	return meta->events.count && meta->events.items[0].attr.flags & ATTR_USE_CLOCKID &&
+	       meta->events.items[0].attr.clockid == CLOCK_MONOTONIC;
+}
+
 static int make_machine(struct samples *stream, struct sonde_error *error)
 {
 	const struct meta *meta = reader_meta(stream->reader);
@@ -62,6 +112,8 @@ static int make_machine(struct samples *stream, struct sonde_error *error)
 					   .symfs = stream->input->symfs,
 					   .kallsyms = stream->input->kallsyms,
 					   .vmlinux = stream->input->vmlinux,
+					   .finished_at = last_written(stream->path),
+					   .monotonic_times = has_monotonic_times(meta),
 					   .no_demangle = stream->input->no_demangle,
 					   .notifier = stream->notifier };
 	struct sonde_error problem;
@@ -71,6 +123,7 @@ static int make_machine(struct samples *stream, struct sonde_error *error)
 	if (!meta->arch && !meta->swap)
 		options.arch = arch_of_host();
 	if (machine_new(&options, &stream->machine) || learn_build_ids(stream, meta) ||
+	    embed_symbols(stream->machine, meta) ||
 	    unwinder_new(options.arch, meta->swap, &stream->unwinder))
 		return fail_memory(error);
 	if (meta->symbols.size_bytes)
