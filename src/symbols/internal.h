@@ -28,7 +28,8 @@ struct saved_image {
 	enum image_state state;
 	struct build_id build_id;
 	struct segments segments;
-	bool absolute;	       /* embedded symbols with run-time addresses */
+	bool absolute; /* embedded symbols with run-time addresses */
+	bool maybe_absolute;
 	bool unplaced;	       /* the first executable mapping will give the one segment's offset */
 	struct symtab symbols; /* an empty name says that nothing has a name there */
 	struct buffer contents; /* of the vdso */

@@ -1,6 +1,12 @@
 /* Taking in the symbols that a recording carries. */
 #include "symbols/saved.h"
 
+/* hiperf stores the symbols that were hit, many without a size. Each reaches the next, within this.
+ */
+enum {
+	UNSIZED_MAX_BYTES = 64 * 1024
+};
+
 void saved_image_free(struct saved_image *saved)
 {
 	array_free(&saved->segments.all);
@@ -140,11 +146,14 @@ int machine_embed_symbols(struct machine *machine, const struct embedded_symbols
 {
 	struct saved_image *saved = calloc(1, sizeof(*saved));
 	struct segment segment = { .size_bytes = UINT64_MAX };
+	enum arch arch = machine->options.arch;
+	uint64_t thumb_bit = arch == ARCH_ARM || arch == ARCH_ARM64;
 	bool added;
 
 	if (!saved)
 		return -ENOMEM;
 	saved->absolute = embedded->absolute;
+	saved->maybe_absolute = !embedded->text_address;
 	if (!embedded->absolute) {
 		saved->unplaced = embedded->text_offset == UINT64_MAX;
 		segment.offset = embedded->text_offset;
@@ -153,9 +162,11 @@ int machine_embed_symbols(struct machine *machine, const struct embedded_symbols
 	added = array_push(&saved->segments.all, segment);
 	for (size_t i = 0; added && i < embedded->count; i++) {
 		const struct symbol *symbol = &embedded->symbols[i];
-		struct symtab_entry entry = { .name = symbol->linkage_name };
+		struct symtab_entry entry = { .name = symbol->linkage_name,
+					      .unsized = !symbol->size_bytes };
 
-		added = symtab_add_copy(&saved->symbols, symbol->offset, symbol->size_bytes, entry,
+		added = symtab_add_copy(&saved->symbols, symbol->offset & ~thumb_bit,
+					symbol->size_bytes ?: UNSIZED_MAX_BYTES, entry,
 					strlen(entry.name));
 	}
 	if (added)
@@ -166,6 +177,15 @@ int machine_embed_symbols(struct machine *machine, const struct embedded_symbols
 
 void saved_image_place(struct saved_image *saved, struct mapping *mapping)
 {
+	const struct span *first = saved->symbols.spans.all.items;
+
+	/* simpleperf stores JIT code like a file, but with run-time addresses. */
+	if (saved->maybe_absolute && first && first->start >= mapping->start &&
+	    first->start < mapping->end) {
+		saved->absolute = true;
+		saved->unplaced = false;
+		saved->segments.all.items[0].offset = 0;
+	}
 	if (saved->absolute)
 		mapping->image_offset = mapping->start;
 	if (saved->unplaced && mapping->executable) {

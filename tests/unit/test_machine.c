@@ -226,6 +226,21 @@ TEST(embedded_symbols_are_placed_by_the_first_executable_mapping)
 	assert_null(image_symbol(machine_image(*state, 0), 0x18, 0));
 }
 
+TEST(embedded_symbols_may_lack_sizes_and_have_run_time_addresses)
+{
+	struct symbol symbols[] = { { .offset = PAGE + 8, .linkage_name = "first" },
+				    { .offset = PAGE + 64, .linkage_name = "second" } };
+	struct embedded_symbols embedded = { .path = "jit_cache", .symbols = symbols, .count = 2 };
+	const struct mapping *mapping;
+
+	assert_int_equal(machine_embed_symbols(*state, &embedded), 0);
+	map_user(*state, 1, 1, "jit_cache");
+	mapping = space_find(space_of(*state, 1), PAGE);
+	require(mapping);
+	assert_string_equal(
+		image_symbol(mapping->image, mapping_offset(mapping, PAGE + 63), 0)->name, "first");
+}
+
 #define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -238,6 +253,7 @@ int main(void)
 		CASE(the_version_changes_only_when_code_changes_its_meaning),
 		CASE(images_have_the_names_that_perf_gives_them),
 		CASE(bpf_programs_come_and_go),
+		CASE(embedded_symbols_may_lack_sizes_and_have_run_time_addresses),
 		CASE(embedded_symbols_are_placed_by_the_first_executable_mapping),
 	};
 
