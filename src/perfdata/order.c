@@ -9,45 +9,51 @@
 #define MOST_WAITING_BYTES (192U << 20)
 #define MOST_RUNS (2U << 20)
 
-static inline bool is_before(const struct run *first, const struct run *second)
+/* Runs that interleave change places at every record, so what moves is kept small. */
+struct queued_run {
+	struct run *run;
+};
+
+static inline bool is_before(struct queued_run first, struct queued_run second)
 {
-	return first->time_ns != second->time_ns ? first->time_ns < second->time_ns
-						 : first->sequence < second->sequence;
+	return first.run->time_ns != second.run->time_ns
+		       ? first.run->time_ns < second.run->time_ns
+		       : first.run->sequence < second.run->sequence;
 }
 
-static inline size_t older_child(const struct order *order, size_t parent)
+static inline struct run *top_run(const struct order *order)
 {
-	const struct run *runs = order->heap.items;
-	size_t child = 2 * parent + 1;
-
-	return child + (child + 1 < order->heap.count && is_before(&runs[child + 1], &runs[child]));
+	return order->heap.items[0].run;
 }
 
 static inline void sink_top(struct order *order)
 {
-	struct run *runs = order->heap.items, moved;
-	size_t at = 0, child = older_child(order, 0);
+	struct queued_run *heap = order->heap.items, moved = heap[0];
+	size_t count = order->heap.count, at = 0;
 
-	if (child >= order->heap.count || !is_before(&runs[child], &runs[0]))
-		return;
-	moved = runs[0];
-	do {
-		runs[at] = runs[child];
+	for (size_t child = 1; child < count; child = 2 * at + 1) {
+		child += child + 1 < count && is_before(heap[child + 1], heap[child]);
+		if (!is_before(heap[child], moved))
+			break;
+		heap[at] = heap[child];
 		at = child;
-		child = older_child(order, at);
-	} while (child < order->heap.count && is_before(&runs[child], &moved));
-	runs[at] = moved;
+	}
+	heap[at] = moved;
 }
 
 static bool push(struct order *order, const struct run *run)
 {
+	struct queued_run added = { malloc(sizeof(*run)) };
 	size_t at = order->heap.count;
 
-	if (!array_push(&order->heap, *run))
+	if (!added.run || !array_push(&order->heap, added)) {
+		free(added.run);
 		return false;
-	for (; at && is_before(run, &order->heap.items[(at - 1) / 2]); at = (at - 1) / 2)
+	}
+	*added.run = *run;
+	for (; at && is_before(added, order->heap.items[(at - 1) / 2]); at = (at - 1) / 2)
 		order->heap.items[at] = order->heap.items[(at - 1) / 2];
-	order->heap.items[at] = *run;
+	order->heap.items[at] = added;
 	return true;
 }
 
@@ -60,9 +66,12 @@ static void unload(struct order *order, struct run *run)
 
 static void remove_top(struct order *order)
 {
-	unload(order, &order->heap.items[0]);
+	struct run *run = top_run(order);
+
 	order->heap.items[0] = order->heap.items[--order->heap.count];
 	sink_top(order);
+	unload(order, run);
+	free(run);
 }
 
 static bool can_reload(const struct order *order, const struct run *run)
@@ -110,7 +119,7 @@ static bool load_window(struct order *order, struct run *run, size_t size_bytes)
 /* Reads the start of the oldest run again. If the file has changed, drops the run instead. */
 static bool reload_top(struct order *order)
 {
-	struct run *run = &order->heap.items[0];
+	struct run *run = top_run(order);
 	size_t size_bytes = CHUNK_BYTES;
 
 	if (order->context.pool.used_bytes > WINDOWS_BYTES)
@@ -129,7 +138,7 @@ static bool reload_top(struct order *order)
 /* Moves past the record that was handed out last. */
 static inline void advance_top(struct order *order)
 {
-	struct run *run = &order->heap.items[0];
+	struct run *run = top_run(order);
 	uint32_t step = order->handed_bytes;
 
 	order->handed_bytes = 0;
@@ -244,9 +253,9 @@ void order_read_description(struct order *order)
 static bool prepare_top(struct order *order)
 {
 	for (;;) {
-		const struct run *top = order->heap.items;
+		const struct run *top = order->heap.count ? top_run(order) : NULL;
 
-		if (order->heap.count && (top->time_ns <= order->limit_ns || is_full(order))) {
+		if (top && (top->time_ns <= order->limit_ns || is_full(order))) {
 			if (top->time_ns > order->limit_ns)
 				order->forced_ns = MAX(order->forced_ns, top->time_ns);
 			if (top->chunk || reload_top(order))
@@ -270,7 +279,7 @@ int order_next(struct order *order, struct placed_record *placed, struct sonde_e
 			*error = order->error;
 		return order->failure;
 	}
-	top = order->heap.items;
+	top = top_run(order);
 	placed->record = record_at(top->at, order->context.catalog->meta.swap);
 	placed->offset = top->offset;
 	placed->source = top->source;
@@ -281,8 +290,10 @@ int order_next(struct order *order, struct placed_record *placed, struct sonde_e
 
 void order_free(struct order *order)
 {
-	for (size_t at = 0; at < order->heap.count; at++)
-		unload(order, &order->heap.items[at]);
+	for (size_t at = 0; at < order->heap.count; at++) {
+		unload(order, order->heap.items[at].run);
+		free(order->heap.items[at].run);
+	}
 	for (size_t at = 0; at < order->sources.count; at++) {
 		source_end(&order->sources.items[at], &order->context);
 		input_close(&order->sources.items[at].input);

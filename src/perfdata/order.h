@@ -15,7 +15,7 @@ struct order {
 	ARRAY(struct source) sources;
 	bool file_order;
 
-	ARRAY(struct run) heap; /* the oldest first */
+	ARRAY(struct queued_run) heap; /* the oldest first */
 	uint64_t next_sequence;
 	uint64_t limit_ns; /* records up to this time can go */
 	uint64_t next_limit_ns, newest_ns;

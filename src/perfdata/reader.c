@@ -193,7 +193,8 @@ static inline int hand_out_sample(struct reader *reader, struct sonde_error *err
 
 static inline void place_item(struct reader *reader, const struct placed_record *placed)
 {
-	reader->item.record = placed->record;
+	/* Read afresh: copying the struct would wait for the narrow stores that just made it. */
+	reader->item.record = record_at(placed->record.bytes, reader->catalog.meta.swap);
 	reader->item.offset = placed->offset;
 	reader->item.repeated = false;
 }

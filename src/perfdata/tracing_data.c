@@ -32,7 +32,10 @@ static bool is_wanted(const struct tracing_files *files, size_t index)
 void tracing_data_build(const struct tracing_files *files, struct buffer *out)
 {
 	/* Samples do not use the page header, but perf refuses a block without one. */
-	static const uint8_t page[] = "\tfield: u64 timestamp;\toffset:0;\tsize:8;\tsigned:0;\n";
+	static const uint8_t page[] = "\tfield: u64 timestamp;\toffset:0;\tsize:8;\tsigned:0;\n"
+				      "\tfield: local_t commit;\toffset:8;\tsize:8;\tsigned:1;\n"
+				      "\tfield: int overwrite;\toffset:8;\tsize:1;\tsigned:1;\n"
+				      "\tfield: char data;\toffset:16;\tsize:4080;\tsigned:0;\n";
 	const struct blob stand_in = { page, sizeof(page) - 1 };
 	uint32_t format_count = 0;
 

@@ -38,23 +38,32 @@ static inline uint64_t optional_u64(struct cursor *cursor, uint64_t present)
 	return present ? cursor_u64(cursor) : 0;
 }
 
-static const uint64_t *copy_words(struct parser *parser, const uint8_t *bytes, size_t count)
+static void copy_words(uint64_t *words, const uint8_t *bytes, size_t count, bool swap)
 {
-	uint64_t *words = parser->spare;
-
-	for (size_t at = 0; at < count; at++)
-		words[at] = load_u64(bytes + at * sizeof(*words), parser->cursor.swap);
-	parser->spare += count;
-	return words;
+	if (!swap)
+		memcpy(words, bytes, count * sizeof(*words));
+	for (size_t at = 0; swap && at < count; at++)
+		words[at] = load_u64(bytes + at * sizeof(*words), true);
 }
 
 static inline const uint64_t *take_words(struct parser *parser, uint64_t count)
 {
 	const uint8_t *bytes = cursor_take_array(&parser->cursor, count, sizeof(uint64_t));
+	uint64_t *words = parser->spare;
 
 	if (!bytes || (!parser->cursor.swap && (uintptr_t)bytes % sizeof(uint64_t) == 0))
 		return (const void *)bytes;
-	return copy_words(parser, bytes, (size_t)count);
+	copy_words(words, bytes, (size_t)count, parser->cursor.swap);
+	parser->spare += count;
+	return words;
+}
+
+static inline void parse_callchain(struct parser *parser, struct sonde_sample *sample)
+{
+	uint64_t count = cursor_u64(&parser->cursor);
+
+	sample->callchain = take_words(parser, count);
+	sample->callchain_count = (uint32_t)count;
 }
 
 static void parse_values(struct parser *parser, uint64_t format, struct sonde_sample *sample)
@@ -94,7 +103,8 @@ static void parse_branches(struct parser *parser, uint64_t type, struct sonde_sa
 	bytes = cursor_take_array(cursor, count, sizeof(*branches));
 	if (!bytes)
 		return;
-	copy_words(parser, bytes, (size_t)count * WORDS_EACH);
+	copy_words(parser->spare, bytes, (size_t)count * WORDS_EACH, cursor->swap);
+	parser->spare += count * WORDS_EACH;
 	for (size_t at = 0; cursor->swap == SWAP_BIG_ENDIAN && at < count; at++)
 		branches[at].flags = branch_flags_mirror(branches[at].flags, false);
 	if (type & PERF_SAMPLE_BRANCH_COUNTERS)
@@ -159,6 +169,23 @@ static void parse_after_callchain(struct parser *parser, const struct attr *attr
 	}
 }
 
+/* Everything after the period, for any event. It is kept apart, with a parser of its own, so that
+ * the parser of the common case stays in registers. */
+static __attribute__((noinline)) int parse_rest(const struct attr *attr, const uint8_t *bytes,
+						size_t size_bytes, bool swap,
+						struct sample_scratch *scratch,
+						struct sonde_sample *sample)
+{
+	struct parser parser = { cursor_over(bytes, size_bytes, swap), scratch->words };
+
+	if (attr->sample_type & PERF_SAMPLE_READ)
+		parse_values(&parser, attr->read_format, sample);
+	if (attr->sample_type & PERF_SAMPLE_CALLCHAIN)
+		parse_callchain(&parser, sample);
+	parse_after_callchain(&parser, attr, sample);
+	return parser.cursor.overrun ? -EBADMSG : 0;
+}
+
 /* Parses the run from TID to CPU, which samples and trailers have in common. */
 static inline __attribute__((always_inline)) void
 parse_identity(struct cursor *cursor, uint64_t fields, struct sonde_sample *sample)
@@ -184,7 +211,6 @@ parse_identity(struct cursor *cursor, uint64_t fields, struct sonde_sample *samp
 int sample_parse(const struct attr *attr, const struct sonde_record *record, bool swap,
 		 struct sample_scratch *scratch, struct sonde_sample *sample)
 {
-	/* This cursor's address does not escape, so it stays in registers. */
 	struct cursor cursor = cursor_over(record->bytes, record->size_bytes, swap);
 	uint64_t fields = attr->sample_type;
 	struct parser parser;
@@ -202,17 +228,13 @@ int sample_parse(const struct attr *attr, const struct sonde_record *record, boo
 		sample->period =
 			attr->flags & ATTR_FREQ || !attr->sample_period ? 1 : attr->sample_period;
 
+	if (cursor.overrun)
+		return -EBADMSG;
+	if (fields & ~(uint64_t)(FIXED_FIELDS | PERF_SAMPLE_CALLCHAIN))
+		return parse_rest(attr, cursor.at, cursor_left(&cursor), swap, scratch, sample);
 	parser = (struct parser){ cursor, scratch->words };
-	if (fields & PERF_SAMPLE_READ)
-		parse_values(&parser, attr->read_format, sample);
-	if (fields & PERF_SAMPLE_CALLCHAIN) {
-		uint64_t count = cursor_u64(&parser.cursor);
-
-		sample->callchain = take_words(&parser, count);
-		sample->callchain_count = (uint32_t)count;
-	}
-	if (fields & ~(uint64_t)(FIXED_FIELDS | PERF_SAMPLE_READ | PERF_SAMPLE_CALLCHAIN))
-		parse_after_callchain(&parser, attr, sample);
+	if (fields & PERF_SAMPLE_CALLCHAIN)
+		parse_callchain(&parser, sample);
 	return parser.cursor.overrun ? -EBADMSG : 0;
 }
 

@@ -9,6 +9,8 @@ if cmocka.found()
     'test_ring',
     'test_machine',
     'symbolize',
+    'test_perfdata',
+    'test_wire',
   ]
     unit_tests += executable(name, name + '.c', include_directories: internal_includes,
       dependencies: [sonde_static, cmocka], build_by_default: false)
