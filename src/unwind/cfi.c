@@ -3,6 +3,7 @@
 #include <dwarf.h>
 #include <errno.h>
 
+#include "unwind/cfi_limits.h"
 #include "unwind/layout.h"
 
 #define EXPRESSION_OPS_MAX 256
@@ -26,18 +27,23 @@ static void open_table(struct cfi_table *table, struct image *image, enum cfi_so
 {
 	Elf *elf = source == CFI_DEBUG_FILE ? image_debug_elf(image) : image_elf(image);
 	GElf_Shdr header;
+	Elf_Scn *section;
 
 	table->opened = true;
+	if (!elf)
+		return;
 	if (source == CFI_EH_FRAME) {
-		table->frames = elf ? dwarf_getcfi_elf(elf) : NULL;
+		if (cfi_within_limits(elf, layout_section(elf, ".eh_frame", &header), true))
+			table->frames = dwarf_getcfi_elf(elf);
 		return;
 	}
 	/* Opening the DWARF inflates every compressed section, so look first. */
-	if (!layout_section(elf, ".debug_frame", &header) &&
-	    !layout_section(elf, ".zdebug_frame", &header))
-		return;
-	table->dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
-	table->frames = table->dwarf ? dwarf_getcfi(table->dwarf) : NULL;
+	section = layout_section(elf, ".debug_frame", &header);
+	if (!section)
+		section = layout_section(elf, ".zdebug_frame", &header);
+	table->dwarf = section ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
+	if (table->dwarf && cfi_within_limits(elf, section, false))
+		table->frames = dwarf_getcfi(table->dwarf);
 }
 
 void cfi_close(struct cfi *cfi)

@@ -2,6 +2,7 @@ analysis_sources += files(
   'arm.c',
   'arm64.c',
   'cfi.c',
+  'cfi_limits.c',
   'exidx.c',
   'expression.c',
   'frame.c',

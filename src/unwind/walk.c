@@ -162,6 +162,7 @@ enum stack_end walk_stack(struct walk *walk, const struct frame *first)
 	const struct abi *abi = walk->stepper.abi;
 	const struct rule *rule = find_rule(walk, first->pc, true);
 	struct frame frame = *first;
+	bool sp_assumed = false;
 
 	for (;;) {
 		uint64_t pc = frame.pc;
@@ -176,10 +177,14 @@ enum stack_end walk_stack(struct walk *walk, const struct frame *first)
 			return STACK_COMPLETE;
 		if (rule->guessed)
 			step = step_by_guess(walk, &rule, &frame);
+		/* A frame pointer misplaces the caller of a function that realigned its stack. */
+		else if (rule->kind == RULE_STEP && sp_assumed && !rule->assumed && !rule->signal)
+			step = try_guess(walk, rule, &frame);
 		else if (rule->kind == RULE_STEP)
 			step = frame_step(&walk->stepper, rule, &frame);
 		if (step == STEP_BEYOND_COPY)
 			return follow_kernel(walk, first, &frame, rule);
+		sp_assumed = rule->assumed;
 		rule = step == STEP_DONE ? rule_of_caller(walk, &frame.pc, frame.exact) : NULL;
 		if (!rule && (step != STEP_DONE || !frame.exact || callchain_is_marker(frame.pc)))
 			return stop_at(walk, pc, exact, fp_is_zero, STACK_CUT_RULES);

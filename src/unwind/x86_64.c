@@ -55,22 +55,34 @@ static void signal_rule(struct rule *rule)
 	rule->return_address = location_at_cfa(COUNT_OF(order) * WORD_BYTES);
 }
 
+static bool starts_with(const uint8_t *code, const uint8_t *pattern, size_t size_bytes)
+{
+	return !memcmp(code, pattern, size_bytes);
+}
+
+/* Every new address comes by here, so the code is read only once. */
 static bool recognize(const struct site *site, struct rule *rule)
 {
-	int skip = site_matches(site, 0, endbr64_code, sizeof(endbr64_code)) ? 4 : 0;
-	int to_syscall = sizeof(sigreturn_code) - SYSCALL_BYTES;
+	enum {
+		TO_SYSCALL_BYTES = sizeof(sigreturn_code) - SYSCALL_BYTES
+	};
+	uint8_t window[TO_SYSCALL_BYTES + SITE_PATTERN_MAX_BYTES] = { 0 };
+	const uint8_t *code = window + TO_SYSCALL_BYTES;
+	size_t before_bytes = MIN(site->offset, TO_SYSCALL_BYTES);
 
-	if (site_matches(site, 0, sigreturn_code, sizeof(sigreturn_code)) ||
-	    (site->exact &&
-	     site_matches(site, -to_syscall, sigreturn_code, sizeof(sigreturn_code)))) {
+	image_read(site->image, site->offset - before_bytes,
+		   window + TO_SYSCALL_BYTES - before_bytes, before_bytes + SITE_PATTERN_MAX_BYTES);
+	if (starts_with(code, sigreturn_code, sizeof(sigreturn_code)) ||
+	    (site->exact && starts_with(window, sigreturn_code, sizeof(sigreturn_code)))) {
 		signal_rule(rule);
 		return true;
 	}
-	if (site_matches(site, skip, start_context_code, sizeof(start_context_code))) {
-		rule->kind = RULE_ROOT;
-		return true;
-	}
-	return false;
+	if (starts_with(code, endbr64_code, sizeof(endbr64_code)))
+		code += sizeof(endbr64_code);
+	if (!starts_with(code, start_context_code, sizeof(start_context_code)))
+		return false;
+	rule->kind = RULE_ROOT;
+	return true;
 }
 
 /* glibc leaves these instructions without rules, because two threads run them. */

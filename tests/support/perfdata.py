@@ -112,7 +112,7 @@ class Recording:
 
     def sample(self, *, ip=0x1000, pid=1, tid=None, time=None, cpu=0, period=1000, event=0,
                callchain=(), misc=MISC_USER, addr=0, values=(), raw=bytes(4), branches=(),
-               regs=(), stack=b"", sample_id=None):
+               regs=(), regs_abi=2, stack=b"", sample_id=None):
         """`values` are the words of the READ field; `branches` are (from, to, flags)."""
         described = self.events[event]
         own_id = self.words([described.ids[0] if sample_id is None else sample_id])
@@ -126,7 +126,7 @@ class Recording:
             (READ, self.words(values)), (CALLCHAIN, self.words([len(callchain), *callchain])),
             (RAW, self.pack("I", len(raw)) + raw),
             (BRANCH_STACK, self.words([len(branches), *(w for b in branches for w in b)])),
-            (REGS_USER, self.words([2, *regs] if regs else [0])),
+            (REGS_USER, self.words([regs_abi, *regs] if regs else [0])),
             (STACK_USER, stack_size + stack + stack_size if stack else stack_size),
         ]
         self.add(SAMPLE, b"".join(part for bit, part in parts if described.fields & bit), misc)

@@ -8,6 +8,7 @@ if cmocka.found()
     'test_events',
     'test_ring',
     'test_machine',
+    'test_unwind',
     'symbolize',
     'test_perfdata',
     'test_wire',
