@@ -9,6 +9,7 @@ analysis_sources += files(
   'input.c',
   'opening.c',
   'order.c',
+  'print_format.c',
   'reader.c',
   'recording.c',
   'source.c',

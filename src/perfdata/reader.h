@@ -47,7 +47,7 @@ struct reader_totals {
 };
 
 /* Opens a file, a directory, or "-" for standard input. Errors name the file and the offset. */
-int reader_open(const char *path, const struct reader_options *options, struct reader **reader,
+int reader_open(const char *path, const struct reader_options *options, struct reader **opened,
 		struct sonde_error *error);
 void reader_close(struct reader *reader);
 

@@ -4,6 +4,7 @@
 #include <trace-seq.h>
 
 #include "base/table.h"
+#include "perfdata/print_format.h"
 #include "perfdata/tracing_data.h"
 
 /* A dynamic field has a 16-bit offset and a 16-bit length. With this much zeroed room after the
@@ -15,6 +16,7 @@ struct tracepoint {
 	struct tracing_format format;
 	struct tep_event *event; /* NULL if it cannot be used */
 	bool parsed;
+	bool plain; /* its fields are listed, as its own way to print them is unsafe */
 };
 
 struct tracepoints {
@@ -127,22 +129,40 @@ void tracepoints_close(struct tracepoints *tracepoints)
 	free(tracepoints);
 }
 
+static void parse(struct tep_handle *tep, struct tracepoint *tracepoint, uint64_t id)
+{
+	struct blob original = tracepoint->format.text;
+	char *fields = strndup((const char *)original.bytes, original.size_bytes);
+	char *label = fields ? strstr(fields, PRINT_FORMAT_LABEL) : NULL;
+	struct buffer text = { 0 };
+
+	if (label) {
+		const char *expression = label + strlen(PRINT_FORMAT_LABEL);
+
+		*label = '\0';
+		tracepoint->plain = !print_format_is_safe(fields, expression);
+		buffer_printf(&text, "%s" PRINT_FORMAT_LABEL "%s", fields,
+			      tracepoint->plain ? " \"\"\n" : expression);
+	}
+	if (label && !text.failed &&
+	    tep_parse_format(tep, &tracepoint->event, (const char *)text.bytes, text.size_bytes,
+			     tracepoint->format.system))
+		tracepoint->event = tep_find_event(tep, (int)id);
+	buffer_free(&text);
+	free(fields);
+}
+
 /* Formats are parsed when first needed: a recording can hold hundreds that never fired. */
-static struct tep_event *event_of(struct tracepoints *tracepoints, uint64_t id)
+static const struct tracepoint *tracepoint_of(struct tracepoints *tracepoints, uint64_t id)
 {
 	uint64_t index = table_get(&tracepoints->index_of_id, id, 0);
 	struct tracepoint *tracepoint = index ? &tracepoints->formats.items[index - 1] : NULL;
 
 	if (tracepoint && !tracepoint->parsed) {
-		const struct tracing_format *format = &tracepoint->format;
-
 		tracepoint->parsed = true;
-		if (tep_parse_format(tracepoints->tep, &tracepoint->event,
-				     (const char *)format->text.bytes, format->text.size_bytes,
-				     format->system))
-			tracepoint->event = tep_find_event(tracepoints->tep, (int)id);
+		parse(tracepoints->tep, tracepoint, id);
 	}
-	return tracepoint ? tracepoint->event : NULL;
+	return tracepoint;
 }
 
 static bool fields_fit(const struct tep_format_field *field, const struct sonde_sample *sample,
@@ -170,7 +190,9 @@ static bool fields_fit(const struct tep_format_field *field, const struct sonde_
 bool tracepoints_format(struct tracepoints *tracepoints, uint64_t id,
 			const struct sonde_sample *sample, struct buffer *text)
 {
-	struct tep_event *event = event_of(tracepoints, id);
+	const struct tracepoint *tracepoint = tracepoint_of(tracepoints, id);
+	struct tep_event *event = tracepoint ? tracepoint->event : NULL;
+	size_t skipped;
 	struct tep_record record = { .data = tracepoints->padded,
 				     .size = (int)sample->raw_size_bytes,
 				     .cpu = (int)sample->cpu };
@@ -184,10 +206,15 @@ bool tracepoints_format(struct tracepoints *tracepoints, uint64_t id,
 		return false;
 	memcpy(tracepoints->padded, sample->raw, sample->raw_size_bytes);
 	trace_seq_reset(&tracepoints->text);
-	tep_print_event(tracepoints->tep, &tracepoints->text, &record, "%s", TEP_PRINT_INFO);
+	if (tracepoint->plain)
+		tep_print_fields(&tracepoints->text, record.data, record.size, event);
+	else
+		tep_print_event(tracepoints->tep, &tracepoints->text, &record, "%s",
+				TEP_PRINT_INFO);
 	memset(tracepoints->padded, 0, sample->raw_size_bytes);
 	if (tracepoints->text.state != TRACE_SEQ__GOOD)
 		return false;
-	buffer_add(text, tracepoints->text.buffer, tracepoints->text.len);
+	skipped = tracepoint->plain && tracepoints->text.len; /* a space before the first field */
+	buffer_add(text, tracepoints->text.buffer + skipped, tracepoints->text.len - skipped);
 	return true;
 }

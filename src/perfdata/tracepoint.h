@@ -11,7 +11,7 @@ typedef const char *kernel_symbol_fn(void *context, uint64_t address, uint64_t *
 
 /* `resolve` may be NULL. Returns 0, -ENOMEM, or -EBADMSG for damaged formats. */
 int tracepoints_open(struct blob tracing_data, kernel_symbol_fn *resolve, void *context,
-		     struct tracepoints **tracepoints, struct sonde_error *error);
+		     struct tracepoints **opened, struct sonde_error *error);
 void tracepoints_close(struct tracepoints *tracepoints);
 
 /* Adds the fields as perf script prints them, not yet escaped. `id` is the event's config.

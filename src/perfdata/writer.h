@@ -15,7 +15,7 @@ struct writer_options {
 
 /* Starts a recording on a descriptor, which stays the caller's. The name is for messages. */
 int writer_open(int fd, const char *name, const struct meta *meta,
-		const struct writer_options *options, struct writer **writer,
+		const struct writer_options *options, struct writer **opened,
 		struct sonde_error *error);
 
 /* Adds whole records. They may wait in memory until the next flush. */

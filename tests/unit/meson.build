@@ -11,6 +11,7 @@ if cmocka.found()
     'test_unwind',
     'symbolize',
     'test_perfdata',
+    'test_tracepoint',
     'test_wire',
   ]
     unit_tests += executable(name, name + '.c', include_directories: internal_includes,
