@@ -64,16 +64,19 @@ static bool starts_with(const uint8_t *code, const uint8_t *pattern, size_t size
 static bool recognize(const struct site *site, struct rule *rule)
 {
 	enum {
-		TO_SYSCALL_BYTES = sizeof(sigreturn_code) - SYSCALL_BYTES
+		BEFORE_BYTES = sizeof(sigreturn_code) - SYSCALL_BYTES
 	};
-	uint8_t window[TO_SYSCALL_BYTES + SITE_PATTERN_MAX_BYTES] = { 0 };
-	const uint8_t *code = window + TO_SYSCALL_BYTES;
-	size_t before_bytes = MIN(site->offset, TO_SYSCALL_BYTES);
+	uint8_t window[BEFORE_BYTES + SITE_PATTERN_MAX_BYTES] = { 0 };
+	const uint8_t *code = window + BEFORE_BYTES;
+	size_t before_bytes = MIN(site->offset, BEFORE_BYTES);
 
-	image_read(site->image, site->offset - before_bytes,
-		   window + TO_SYSCALL_BYTES - before_bytes, before_bytes + SITE_PATTERN_MAX_BYTES);
+	image_read(site->image, site->offset - before_bytes, window + BEFORE_BYTES - before_bytes,
+		   before_bytes + SITE_PATTERN_MAX_BYTES);
+	/* An interrupted trampoline may stand at its start, at its system call, or after that. */
 	if (starts_with(code, sigreturn_code, sizeof(sigreturn_code)) ||
-	    (site->exact && starts_with(window, sigreturn_code, sizeof(sigreturn_code)))) {
+	    (site->exact &&
+	     (starts_with(window, sigreturn_code, sizeof(sigreturn_code)) ||
+	      starts_with(window + SYSCALL_BYTES, sigreturn_code, sizeof(sigreturn_code))))) {
 		signal_rule(rule);
 		return true;
 	}
