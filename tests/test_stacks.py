@@ -11,6 +11,7 @@ CUT = "[truncated]"
 NO_POINTERS = "-fomit-frame-pointer"
 POINTERS = "-fno-omit-frame-pointer"
 DEBUG_FRAME = "-fno-asynchronous-unwind-tables"
+WHOLE_CALLS = ("-fno-optimize-sibling-calls", "-fno-ipa-cp")
 
 x86_only = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs x86-64")
 
@@ -36,7 +37,7 @@ def assert_complete(stacks, *path):
 @pytest.fixture
 def stacks_of(program):
     def record(*arguments, flags=(NO_POINTERS,), **options):
-        binary = program("stacks.c", "-pthread", "-fno-optimize-sibling-calls", "-fno-ipa-cp", *flags)
+        binary = program("stacks.c", "-pthread", *WHOLE_CALLS, *flags)
         return profile(binary, *arguments, **options)
 
     return record

@@ -164,7 +164,7 @@ def test_rule_for_a_huge_register_number_takes_no_memory(program):
     ("middle", 24, ("outer",)),
 ], ids=["leaf", "entry", "prologue", "body"])
 def test_arm64_link_register_completes_frame_pointer_stacks(program, function, offset, callers):
-    """The kernel's chain names outer(), and the link register middle() or main()."""
+    """The chain names outer(), and the link register middle() or main()."""
     capture = Capture(program, ARM64)
     address = {name: start + 8 for name, (start, _) in functions("app").items()}
     pc = address[function] - 8 + offset

@@ -1,7 +1,5 @@
 #include "unwind/layout.h"
 
-#include "base/array.h"
-
 enum arch layout_arch(Elf *elf)
 {
 	GElf_Ehdr header;
@@ -37,17 +35,21 @@ Elf_Scn *layout_section(Elf *elf, const char *name, GElf_Shdr *header)
 
 struct cursor layout_at_address(Elf *elf, uint64_t address)
 {
-	size_t file_bytes = 0;
-	const char *file = elf ? elf_rawfile(elf, &file_bytes) : NULL;
-	GElf_Phdr segment;
+	const char *ident = elf ? elf_getident(elf, NULL) : NULL;
 
-	for (int i = 0; file && file_bytes > EI_DATA && gelf_getphdr(elf, i, &segment); i++) {
-		uint64_t within = address - segment.p_vaddr, offset = segment.p_offset + within;
+	for (Elf_Scn *section = NULL; ident && (section = elf_nextscn(elf, section));) {
+		GElf_Shdr header;
+		Elf_Data *data;
+		uint64_t within;
 
-		if (segment.p_type == PT_LOAD && within < segment.p_filesz && offset < file_bytes)
-			return cursor_over(file + offset,
-					   MIN(segment.p_filesz - within, file_bytes - offset),
-					   (file[EI_DATA] == ELFDATA2MSB) != HOST_IS_BIG_ENDIAN);
+		if (!gelf_getshdr(section, &header) || !(header.sh_flags & SHF_ALLOC))
+			continue;
+		within = address - header.sh_addr;
+		data = within < header.sh_size ? elf_rawdata(section, NULL) : NULL;
+		if (data && data->d_buf && within < data->d_size)
+			return cursor_over((const char *)data->d_buf + within,
+					   data->d_size - within,
+					   (ident[EI_DATA] == ELFDATA2MSB) != HOST_IS_BIG_ENDIAN);
 	}
 	return cursor_over("", 0, false);
 }

@@ -12,7 +12,7 @@ enum arch layout_arch(Elf *elf);
 bool layout_segment(Elf *elf, uint32_t type, GElf_Phdr *segment);
 /* Returns the section of this name if it has contents, or NULL. */
 Elf_Scn *layout_section(Elf *elf, const char *name, GElf_Shdr *header);
-/* Returns the bytes from a link address to the end of its segment, which may be none. */
+/* Returns the bytes from a link address to the end of its section, which may be none. */
 struct cursor layout_at_address(Elf *elf, uint64_t address);
 
 #endif
