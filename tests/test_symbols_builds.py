@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support.commands import need
+from support.commands import need, run
 from support.symbolizer import BASE, Symbolizer, build_id, functions
 
 
@@ -110,6 +110,21 @@ def test_unmarked_addresses_and_inlines_come_from_the_binary(builds):
         machine.map(path)
         assert machine.name(BASE + functions(first)["main"][0]) == "main"
         assert machine.source(address)[-1][0] == "first_build"
+
+
+def test_debug_file_installed_after_the_recording_fills_the_gaps(builds):
+    path, first, _, address = builds
+    run(need("strip"), path)
+    with Symbolizer(live=1) as machine:
+        machine.map(path)
+        machine.ask("mark", address)
+        machine.ask("save", "saved")
+    for name, state in [(None, "stripped"), ("first_build", "ok")]:
+        with Symbolizer() as machine:
+            machine.ask("load", "saved")
+            machine.map(path)
+            assert (machine.name(address), machine.ask("state", address)) == (name, state)
+        shutil.copy(first, "app.debug")
 
 
 def test_more_binaries_than_descriptors(builds, tmp_path):

@@ -106,6 +106,22 @@ static const struct symbol *symbol_of(struct machine *machine, const struct symt
 	return entry->symbol;
 }
 
+/* Says whether a binary that was stripped while it was recorded has its symbols by now. */
+static bool gained_symbols(struct image *image)
+{
+	const struct binary *binary;
+
+	if (image->saved->state != IMAGE_STRIPPED)
+		return false;
+	if (!image->gain_checked) {
+		image->gain_checked = true;
+		binary = image_binary(image);
+		image->gained = (binary && binary_has_section(binary, ".symtab")) ||
+				image_debug_binary(image);
+	}
+	return image->gained;
+}
+
 const struct symbol *image_symbol(struct image *image, uint64_t offset, uint64_t time_ns)
 {
 	struct machine *machine = image->machine;
@@ -118,6 +134,8 @@ const struct symbol *image_symbol(struct image *image, uint64_t offset, uint64_t
 	if (image->saved) {
 		table = &image->saved->symbols;
 		span = symtab_find(table, &machine->names, address, time_ns);
+		if (span && !symtab_entry(table, span)->name[0] && gained_symbols(image))
+			span = NULL;
 	}
 	if (!span) {
 		table = image_symtab(image);

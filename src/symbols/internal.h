@@ -46,8 +46,9 @@ struct image {
 	struct saved_image *saved;
 
 	bool binary_sought, debug_sought, symbols_sought;
-	bool in_use;   /* something points into the binary, so it stays open */
-	bool rejected; /* the binary changed after it was opened */
+	bool in_use;		   /* something points into the binary, so it stays open */
+	bool rejected;		   /* the binary changed after it was opened */
+	bool gain_checked, gained; /* symbols, since the recording */
 	bool warned;
 	bool replaces_another; /* an earlier image has the same identity */
 	bool secured;

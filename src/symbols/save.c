@@ -134,9 +134,9 @@ static bool select_place(struct selection *selection, struct image *image, uint6
 	if (!image_table_address(image, offset, &address))
 		return true;
 	span = symtab_find(table, &image->machine->names, address, 0);
-	/* A gap spares reports a search, unless better symbols may yet be installed. */
+	/* A gap spares reports a search, but only a table that was read can show one. */
 	if (!span)
-		return image->state != IMAGE_OK ||
+		return (image->state != IMAGE_OK && image->state != IMAGE_STRIPPED) ||
 		       array_push(&selection->spans, (struct span){ .start = address,
 								    .end = address + 1,
 								    .item = UNNAMED });
