@@ -98,7 +98,7 @@ def test_rust_v0_closures_and_inlines():
 @pytest.mark.parametrize("option", ["--perf-basic-prof", "--perf-prof"])
 def test_nodes_names_survive_the_removal_of_its_files(option):
     Path("spin.js").write_text("""
-        function spinning(n) { let s = 0; for (let i = 0; i < n; i++) s = (s * 31 + i) | 0; return s }
+        function spinning(n) { let s = 0; while (n--) s = (s * 31 + n) | 0; return s }
         for (let i = 0; i < 1000; i++) spinning(200000)
         console.log(process.pid)""")
     pid = int(record("sonde", "-g", need("node"), option, "spin.js").stdout)
