@@ -127,7 +127,8 @@ def test_random_registers_stacks_and_rules(program, target):
 
     contents = bytearray(Path("app").read_bytes())
     sections = run("readelf", "-SW", "app").stdout
-    for found in re.findall(r"\.(?:eh_frame|debug_frame|ARM.ex\w+) +\w+ +\w+ (\w+) (\w+)", sections):
+    tables = re.findall(r"\.(?:eh_frame|debug_frame|ARM.ex\w+) +\w+ +\w+ (\w+) (\w+)", sections)
+    for found in tables:
         offset, length = (int(number, 16) for number in found)
         for _ in range(length // 200):
             contents[offset + chance.randrange(length)] = chance.getrandbits(8)
