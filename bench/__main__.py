@@ -22,7 +22,7 @@ def main() -> int:
     os.environ.pop("DEBUGINFOD_URLS", None)
     bench = Bench(arguments.build.resolve())
     bench.folder.mkdir(exist_ok=True)
-    bench.show("Job (CPU time unless it says otherwise)", "sonde", "peer", "ratio", "required", True)
+    bench.show("Job (CPU time unless stated)", "sonde", "peer", "ratio", "required", True)
     for job in arguments.jobs or jobs:
         importlib.import_module(f"bench.jobs.{job}").main(bench)
     return 1 if bench.missed else 0

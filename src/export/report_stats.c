@@ -57,8 +57,11 @@ static int count_recording(const struct sonde_input *input, const char *path, st
 
 	if (result)
 		return result;
-	for (; (result = reader_next(reader, &item, error)) > 0; total++)
-		counts[item->record.type < TYPES_COUNTED ? item->record.type : 0]++;
+	while ((result = reader_next(reader, &item, error)) > 0) {
+		counts[item->record.type < TYPES_COUNTED ? item->record.type : 0] +=
+			!item->repeated;
+		total += !item->repeated;
+	}
 	if (!result)
 		print_counts(out, reader, counts, total);
 	reader_close(reader);

@@ -203,11 +203,14 @@ static int print_stream(struct script *script, struct sonde_error *error)
 static int print_recording(struct script *script, const struct sonde_input *input, const char *path,
 			   struct sonde_error *error)
 {
-	bool inlines = !input->no_inline && !script->options.hide_call_graph;
+	unsigned int detail = SITES_ADDRESSES;
 	int result;
 
-	if (sites_init(&script->sites, inlines,
-		       field_choice_adds(&script->choice, FIELD_SRCLINE))) {
+	if (!input->no_inline && !script->options.hide_call_graph)
+		detail |= SITES_INLINES;
+	if (field_choice_adds(&script->choice, FIELD_SRCLINE))
+		detail |= SITES_LINES;
+	if (sites_init(&script->sites, detail)) {
 		sites_free(&script->sites);
 		return fail_memory(error);
 	}

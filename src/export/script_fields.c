@@ -1,5 +1,7 @@
 #include "export/script_fields.h"
 
+#include "profile/samples.h"
+
 #define HEADING_FIELDS (FIELD_COMM | FIELD_TID | FIELD_CPU | FIELD_TIME | FIELD_EVENT)
 #define PLACE_FIELDS (FIELD_IP | FIELD_SYM | FIELD_SYMOFF | FIELD_DSO)
 #define MEMORY_FIELDS                                                                   \

@@ -62,9 +62,4 @@ int field_choice_check(const struct field_choice *choice, const struct meta *met
 uint32_t fields_of_event(const struct field_choice *choice, const struct attr *attr,
 			 bool call_graphs);
 
-static inline bool attr_has_stacks(const struct attr *attr)
-{
-	return attr->sample_type & (PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER);
-}
-
 #endif

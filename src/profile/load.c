@@ -174,5 +174,6 @@ int sonde_profile_load(const struct sonde_input *input, struct sonde_profile **p
 	struct sonde_input copy;
 	int result = input_copy(&copy, input, error);
 
-	return result ? result : profile_load(&copy, PROFILE_STACKS, profile, error);
+	return result ? result
+		      : profile_load(&copy, PROFILE_STACKS | PROFILE_ADDRESSES, profile, error);
 }

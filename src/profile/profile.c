@@ -10,12 +10,15 @@ struct stack_slot {
 int profile_new(unsigned int detail, bool inlines, struct sonde_profile **profile)
 {
 	struct sonde_profile *made = calloc(1, sizeof(*made));
+	unsigned int site_detail = (detail & PROFILE_LINES ? SITES_LINES : 0) |
+				   (detail & PROFILE_ADDRESSES ? SITES_ADDRESSES : 0);
 
 	if (!made)
 		return -ENOMEM;
 	made->detail = detail;
-	if (sites_init(&made->sites, inlines && (detail & PROFILE_STACKS),
-		       detail & PROFILE_LINES)) {
+	if (inlines && (detail & PROFILE_STACKS))
+		site_detail |= SITES_INLINES;
+	if (sites_init(&made->sites, site_detail)) {
 		sonde_profile_free(made);
 		return -ENOMEM;
 	}

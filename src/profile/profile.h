@@ -9,6 +9,7 @@ enum profile_detail {
 	PROFILE_STACKS = 1 << 0, /* otherwise only the sampled instruction is kept */
 	PROFILE_LINES = 1 << 1,
 	PROFILE_CPUS = 1 << 2,
+	PROFILE_ADDRESSES = 1 << 3, /* otherwise a site may stand for a whole function */
 };
 
 /* Events of one name in several recordings are one. */

@@ -137,6 +137,15 @@ static int make_machine(struct samples *stream, struct sonde_error *error)
 	return 0;
 }
 
+static bool has_stacks(const struct meta *meta)
+{
+	for (size_t i = 0; i < meta->events.count; i++) {
+		if (attr_has_stacks(&meta->events.items[i].attr))
+			return true;
+	}
+	return false;
+}
+
 int samples_open(struct samples *stream, const struct sonde_input *input, const char *path,
 		 struct sites *sites, struct sonde_error *error)
 {
@@ -146,13 +155,15 @@ int samples_open(struct samples *stream, const struct sonde_input *input, const 
 	*stream = (struct samples){
 		.input = input, .path = path, .sites = sites, .notifier = options.notifier
 	};
-	sites_change_machine(sites);
 	result = filter_parse(&stream->filter, input, error);
 	if (!result && stream->filter.times_are_shares)
 		result = fix_times(stream, error);
 	if (!result)
 		result = reader_open(path, &options, &stream->reader, error);
-	return result ? result : make_machine(stream, error);
+	if (result)
+		return result;
+	sites_change_machine(sites, has_stacks(reader_meta(stream->reader)));
+	return make_machine(stream, error);
 }
 
 void samples_close(struct samples *stream)
@@ -167,7 +178,6 @@ void samples_close(struct samples *stream)
 		reader_close(stream->reader);
 	filter_free(&stream->filter);
 	array_free(&stream->chain);
-	table_free(&stream->last_values);
 }
 
 static enum privilege privilege_of(uint16_t misc)
@@ -258,32 +268,6 @@ static int place_sample(struct samples *stream)
 	return seen->place.count ? 0 : -ENOMEM;
 }
 
-/* A sample that read a group stands for one sample of each member, weighted by how far that
- * member has counted since. Returns 1 for the next such member. */
-static int next_member(struct samples *stream, bool wanted)
-{
-	struct observation *seen = &stream->current;
-	const struct sonde_sample *read = &seen->item->sample;
-	const struct meta *meta = reader_meta(stream->reader);
-
-	while (stream->next_value < stream->value_count) {
-		const struct sonde_sample_value *value = &read->values[stream->next_value++];
-		int event = reader_event_of_id(stream->reader, value->id);
-		uint32_t owner = seen->attr->flags & ATTR_INHERIT ? read->tid : 0;
-		uint64_t last = table_get(&stream->last_values, value->id, owner);
-
-		if (!table_put(&stream->last_values, value->id, owner, value->value))
-			return -ENOMEM;
-		if (!wanted || event < 0 || value->value == last)
-			continue;
-		seen->event = event;
-		seen->attr = &meta->events.items[event].attr;
-		edit_sample(stream)->period = value->value - (value->value > last ? last : 0);
-		return 1;
-	}
-	return 0;
-}
-
 /* Returns 1 if the record gives an observation. */
 static int observe(struct samples *stream, const struct reader_item *item)
 {
@@ -300,14 +284,11 @@ static int observe(struct samples *stream, const struct reader_item *item)
 		if (learn_build_ids(stream, meta) ||
 		    machine_apply(stream->machine, &item->sideband))
 			return -ENOMEM;
-		if (!stream->with_sideband || !wanted || !seen->attr)
+		if (!stream->with_sideband || !seen->attr)
 			return 0;
-	} else if (sample->value_count && (seen->attr->read_format & PERF_FORMAT_ID)) {
-		stream->next_value = 0;
-		stream->value_count = sample->value_count;
 	}
 	if (!wanted)
-		return next_member(stream, false);
+		return 0;
 	/* perf leaves the trailer empty in the names that it makes up for existing tasks. */
 	if (item->record.type == PERF_RECORD_COMM)
 		seen->task = machine_task(stream->machine, item->sideband.pid, item->sideband.tid);
@@ -318,7 +299,7 @@ static int observe(struct samples *stream, const struct reader_item *item)
 	seen->excluded = is_excluded(stream, seen);
 	if (seen->is_sample && !seen->excluded && !stream->without_stacks && complete_chain(stream))
 		return -ENOMEM;
-	return stream->next_value < stream->value_count ? next_member(stream, true) : 1;
+	return 1;
 }
 
 static void show_progress(const struct samples *stream)
@@ -331,7 +312,7 @@ static void show_progress(const struct samples *stream)
 int samples_next(struct samples *stream, const struct observation **observation,
 		 struct sonde_error *error)
 {
-	int result = stream->next_value < stream->value_count ? next_member(stream, true) : 0;
+	int result = 0;
 
 	while (!result) {
 		const struct reader_item *item;

@@ -13,7 +13,7 @@ struct observation {
 	bool is_sample;
 	int event;
 	const struct attr *attr;
-	/* With this event's period where a group was read, and with the unwound call chain. */
+	/* With the unwound call chain. */
 	const struct sonde_sample *sample;
 	struct task *task;
 	enum privilege privilege;
@@ -37,12 +37,14 @@ struct samples {
 	struct observation current;
 	struct sonde_sample edited;
 	ARRAY(uint64_t) chain;
-	struct table last_values; /* of counters, by ID and thread */
-	uint32_t next_value;	  /* in the current record's group */
-	uint32_t value_count;
 	uint32_t record_count;
 	size_t build_ids_known;
 };
+
+static inline bool attr_has_stacks(const struct attr *attr)
+{
+	return attr->sample_type & (PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER);
+}
 
 /* Copies the caller's input, and fills in the default path. */
 int input_copy(struct sonde_input *ours, const struct sonde_input *theirs,

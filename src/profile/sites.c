@@ -18,12 +18,12 @@ static const char *intern(struct sites *sites, const char *text)
 	return strpool_add(&sites->names, text, strlen(text));
 }
 
-int sites_init(struct sites *sites, bool inlines, bool lines)
+int sites_init(struct sites *sites, unsigned int detail)
 {
 	struct function truncated = { .module = MODULE_UNKNOWN };
 	struct module unknown = { 0 };
 
-	*sites = (struct sites){ .inlines = inlines, .lines = lines };
+	*sites = (struct sites){ .detail = detail, .lines = detail & SITES_LINES };
 	sites->cache = calloc(SITE_CACHE_SLOTS, sizeof(*sites->cache));
 	unknown.path = unknown.name = intern(sites, "[unknown]");
 	truncated.name = truncated.linkage_name = intern(sites, "[truncated]");
@@ -47,8 +47,9 @@ void sites_free(struct sites *sites)
 	free(sites->cache);
 }
 
-void sites_change_machine(struct sites *sites)
+void sites_change_machine(struct sites *sites, bool has_stacks)
 {
+	sites->inlines = has_stacks && (sites->detail & SITES_INLINES);
 	if (sites->site_index.count)
 		memset(sites->cache, 0, SITE_CACHE_SLOTS * sizeof(*sites->cache));
 }
@@ -152,17 +153,20 @@ static bool add_sites(struct sites *sites, struct image *image, uint64_t offset,
 struct site_range sites_in_image(struct sites *sites, struct image *image, uint64_t offset,
 				 enum privilege privilege, uint64_t time_ns)
 {
-	bool varies = image && image_varies(image);
-	const struct symbol *symbol = varies ? image_symbol(image, offset, time_ns) : NULL;
+	bool by_function = !sites->inlines && !sites->lines && !(sites->detail & SITES_ADDRESSES);
+	bool symbol_decides = image && (by_function || image_varies(image));
+	const struct symbol *symbol = symbol_decides ? image_symbol(image, offset, time_ns) : NULL;
 	/* Both pointers are aligned, which leaves room for the privilege. */
-	uint64_t owner = (symbol ? (uintptr_t)symbol : (uintptr_t)image) * 2 + privilege;
-	uint64_t first = table_get(&sites->site_index, owner, offset);
+	uint64_t owner = (symbol ? (uintptr_t)symbol : (uintptr_t)image) * 2 + privilege, first;
 
+	if (symbol && by_function)
+		offset = symbol->offset;
+	first = table_get(&sites->site_index, owner, offset);
 	if (!first) {
 		struct function function = { .module = find_module(sites, image),
 					     .privilege = (uint8_t)privilege };
 
-		if (image && !varies)
+		if (image && !symbol_decides)
 			symbol = image_symbol(image, offset, time_ns);
 		first = sites->list.count;
 		if (function.module == NOT_FOUND ||

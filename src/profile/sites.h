@@ -62,22 +62,30 @@ struct site_cache_slot {
 	struct site_range range;
 };
 
+/* How finely sites are told apart. Without any of these, a function has one site. */
+enum site_detail {
+	SITES_ADDRESSES = 1 << 0,
+	SITES_INLINES = 1 << 1, /* in recordings with stacks */
+	SITES_LINES = 1 << 2,
+};
+
 struct sites {
 	ARRAY(struct module) modules;
 	ARRAY(struct function) functions;
 	ARRAY(struct site) list;
 	struct strpool names;
-	bool inlines, lines;
+	unsigned int detail;
+	bool inlines, lines; /* for the present machine */
 
 	struct table module_of_image, module_index, function_index, site_index;
 	struct site_cache_slot *cache;
 };
 
 /* Returns 0 or -ENOMEM. Free the sites in every case. */
-int sites_init(struct sites *sites, bool inlines, bool lines);
+int sites_init(struct sites *sites, unsigned int detail);
 void sites_free(struct sites *sites);
 /* Forgets what was cached about address spaces. Call it before using another machine. */
-void sites_change_machine(struct sites *sites);
+void sites_change_machine(struct sites *sites, bool has_stacks);
 
 /* Returns the sites at an offset of an image, or at an address that is in none if that is NULL. */
 struct site_range sites_in_image(struct sites *sites, struct image *image, uint64_t offset,

@@ -92,7 +92,7 @@ static const struct sort_key keys[] = {
 	{ "cpu", "CPU", PROFILE_CPUS, .describe_context = describe_cpu },
 	{ "dso", "Shared Object", .describe_site = describe_dso },
 	{ "symbol,sym", "Symbol", .describe_site = describe_symbol, .per_function = true },
-	{ "symoff", "Symbol Offset", .describe_site = describe_symbol_offset,
+	{ "symoff", "Symbol Offset", PROFILE_ADDRESSES, .describe_site = describe_symbol_offset,
 	  .per_function = true },
 	{ "srcline", "Source:Line", PROFILE_LINES, .describe_site = describe_line },
 	{ "srcfile", "Source File", PROFILE_LINES, .describe_site = describe_file },
