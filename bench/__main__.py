@@ -22,6 +22,7 @@ def main() -> int:
     os.environ.pop("DEBUGINFOD_URLS", None)
     bench = Bench(arguments.build.resolve())
     bench.folder.mkdir(exist_ok=True)
+    os.environ["XDG_CACHE_HOME"] = str(bench.folder)
     bench.show("Job (CPU time unless stated)", "sonde", "peer", "ratio", "required", True)
     for job in arguments.jobs or jobs:
         importlib.import_module(f"bench.jobs.{job}").main(bench)

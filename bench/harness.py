@@ -94,12 +94,16 @@ class Bench:
         if not met:
             self.missed.append(job)
 
+    def note(self, job: str, ours: float, peer: float, unit: str = "s") -> None:
+        """Shows a ratio of which nothing is required."""
+        self.show(job, f"{ours:.5g} {unit}", f"{peer:.5g} {unit}", f"{peer / ours:.1f}x", "", True)
+
     def at_least(self, job: str, ours: float, peer: float, times: float, unit: str = "s") -> None:
         """Requires that the peer costs so many times as much."""
-        self.show(job, f"{ours:.4g} {unit}", f"{peer:.4g} {unit}", f"{peer / ours:.1f}x",
+        self.show(job, f"{ours:.5g} {unit}", f"{peer:.5g} {unit}", f"{peer / ours:.1f}x",
                   f">= {times:g}x", peer / ours >= times)
 
     def at_most(self, job: str, ours: float, base: float, times: float, unit: str = "s") -> None:
         """Requires that sonde costs no more than so many times a baseline."""
-        self.show(job, f"{ours:.4g} {unit}", f"{base:.4g} {unit}", f"{ours / base:.3f}x",
+        self.show(job, f"{ours:.5g} {unit}", f"{base:.5g} {unit}", f"{ours / base:.3f}x",
                   f"<= {times:g}x", ours / base <= times)

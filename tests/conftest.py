@@ -14,6 +14,11 @@ os.environ.setdefault("UBSAN_OPTIONS", "exitcode=99:halt_on_error=1:print_stackt
 os.environ.pop("DEBUGINFOD_URLS", None)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def own_cache(tmp_path_factory):
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+
+
 @pytest.fixture(autouse=True)
 def in_own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -42,6 +42,9 @@ def main(bench: Bench) -> None:
     stacks, samples = maze_recording(bench, "stacks.data", 1, "-g")
     against_perf(bench, f"flat report, {plain_samples:,} samples", plain, GRAPH, 3)
     against_perf(bench, f"flat report, {samples:,} samples with stacks", stacks, FLAT, 3)
+    ours, peer = compare(["env", "XDG_CACHE_HOME=/dev/null", bench.sonde, *GRAPH, "-i", plain],
+                         [*bench.perf, *GRAPH, "-i", plain])
+    bench.note("flat report without the cache of kernel names", ours.cpu_s, peer.cpu_s)
     against_perf(bench, "script", stacks, ["script"], 5)
 
     [ours] = compare([bench.sonde, *GRAPH, "-i", stacks])

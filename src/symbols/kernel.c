@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "symbols/elf_symbols.h"
 #include "symbols/internal.h"
+#include "symbols/kernel_cache.h"
 #include "symbols/scan.h"
 
 enum {
@@ -18,8 +19,9 @@ enum {
 /* The kernel formats each line as it is read, so the file is read only as far as needed. */
 struct kallsyms {
 	struct buffer text;
-	int fd;	      /* negative once everything is read */
-	bool is_copy; /* of the recorded list, rather than that of the running kernel */
+	int fd;		 /* negative once everything is read */
+	bool is_copy;	 /* of the recorded list, rather than that of the running kernel */
+	bool whole_core; /* nothing went wrong while the kernel's own symbols were read */
 };
 
 struct line {
@@ -196,16 +198,16 @@ static void load_core(struct kallsyms *kallsyms, uint64_t shift, uint64_t highes
 		      struct symtab *table)
 {
 	/* The kernel lists its own symbols in order, but a copy may have been edited. */
-	bool in_order = !kallsyms->is_copy;
+	bool in_order = !kallsyms->is_copy, added = true;
 	size_t position = 0;
 	struct line line;
 
-	while (next_line(kallsyms, &position, &line)) {
-		if (!line.module && !add_line(table, &line, shift, UINT64_MAX))
-			break;
+	while (added && next_line(kallsyms, &position, &line)) {
+		added = line.module || add_line(table, &line, shift, UINT64_MAX);
 		if (in_order && (line.module || (line.address + shift > highest && is_code(&line))))
 			break;
 	}
+	kallsyms->whole_core = added && !kallsyms->text.failed && highest == UINT64_MAX;
 	spans_sort(&table->spans);
 	if (table->spans.all.count) {
 		struct span *last = &table->spans.all.items[table->spans.all.count - 1];
@@ -276,16 +278,41 @@ static bool load_kallsyms(struct image *image, uint64_t highest, struct symtab *
 	return true;
 }
 
+static bool find_cache(const struct image *image, struct kernel_cache *cache)
+{
+	const struct machine *machine = image->machine;
+	struct build_id id = image->info.build_id;
+
+	if (image->info.kind != IMAGE_KERNEL || machine->options.vmlinux ||
+	    machine->options.kallsyms || (machine->kallsyms && machine->kallsyms->is_copy) ||
+	    !kernel_is_running(machine))
+		return false;
+	if (!id.size_bytes)
+		id = running_build_id();
+	return kernel_cache_find(cache, &id, machine->reference_name, machine->reference_address);
+}
+
 void kernel_symbols_load(struct image *image, uint64_t highest, struct symtab *table)
 {
 	const struct machine_options *options = &image->machine->options;
+	struct kernel_cache cache;
+	bool cacheable, listed = false;
 
 	if (options->live && image->info.kind == IMAGE_KERNEL && !image->info.build_id.size_bytes)
 		image->info.build_id = running_build_id();
-	if (!(options->vmlinux && load_vmlinux(image, table)) &&
-	    !load_kallsyms(image, highest, table) && !options->live)
-		load_vmlinux(image, table);
+	cacheable = find_cache(image, &cache);
+	if (cacheable && kernel_cache_load(&cache, table)) {
+		image->state = IMAGE_OK;
+		return;
+	}
+	if (!options->vmlinux || !load_vmlinux(image, table)) {
+		listed = load_kallsyms(image, cacheable ? UINT64_MAX : highest, table);
+		if (!listed && !options->live)
+			load_vmlinux(image, table);
+	}
 	symtab_finish(table);
+	if (cacheable && listed && image->machine->kallsyms->whole_core)
+		kernel_cache_store(&cache, table);
 }
 
 void kallsyms_free(struct kallsyms *kallsyms)

@@ -8,6 +8,7 @@ analysis_sources += files(
   'jit.c',
   'jitdump.c',
   'kernel.c',
+  'kernel_cache.c',
   'locate.c',
   'machine.c',
   'names.c',
