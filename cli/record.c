@@ -230,6 +230,8 @@ int command_record(int argc, char **argv)
 		{ OPTION('z', "compression-level", NUMBER, &options.compression_level, "LEVEL",
 			 "compress with zstd, at level 1 to 22 (default: 1)"),
 		  .implied_value = "1" },
+		{ OPTION(0, "backend", STRING, &options.backend, "NAME",
+			 "kernel or core (default: the core only if the kernel refuses)") },
 		{ OPTION('q', "quiet", FLAG, &quiet, NULL, "print nothing but errors") },
 		{ 0 },
 	};

@@ -2,8 +2,8 @@
 events_sources = []
 analysis_sources = []
 
-foreach folder : ['base', 'wire', 'ring', 'events', 'perfdata', 'symbols', 'unwind', 'recorder',
-                  'profile', 'export']
+foreach folder : ['base', 'wire', 'ring', 'events', 'core', 'perfdata', 'symbols', 'unwind',
+                  'recorder', 'profile', 'export']
   subdir(folder)
 endforeach
 

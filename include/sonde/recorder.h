@@ -35,6 +35,8 @@ struct sonde_recorder_options {
 	/* May be called on a thread of the recorder's, but never on two at once. */
 	sonde_notice_fn *notice;
 	void *notice_context;
+	const char
+		*backend; /* "kernel" or "core"; by default the core only if the kernel refuses */
 };
 
 /* Owned by the library, which may add members at the end. */

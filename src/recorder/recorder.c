@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/options.h"
-#include "events/kernel.h"
+#include "core/choose.h"
 #include "recorder/collector.h"
 #include "recorder/description.h"
 #include "recorder/existing.h"
@@ -70,8 +70,10 @@ static int prepare(struct sonde_recorder *recorder, struct sonde_error *error)
 	recorder->stop_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 	if (recorder->stop_fd < 0)
 		return fail_system(error, errno, "cannot create an eventfd");
-	if (kernel_backend_new(NULL, &recorder->backend))
-		return fail_memory(error);
+	result = backend_choose(recorder->options.backend, &recorder->notifier, &recorder->backend,
+				error);
+	if (result)
+		return result;
 	result = recorder->backend->ops->launch(recorder->backend, &launch, &recorder->command,
 						error);
 	if (!result)

@@ -1,0 +1,13 @@
+/* Choosing between the kernel and the core. It is here because it needs both. */
+#ifndef CORE_CHOOSE_H
+#define CORE_CHOOSE_H
+
+#include "events/backend.h"
+
+/* Makes the backend named "kernel" or "core". With NULL or "auto" it is the kernel, unless that
+ * refuses perf_event_open altogether: then it is the core, and one notice says why and what is
+ * missing. `notifier` may be NULL. Returns 0, -EINVAL for another name, or -ENOMEM. */
+int backend_choose(const char *name, const struct notifier *notifier, struct backend **backend,
+		   struct sonde_error *error);
+
+#endif

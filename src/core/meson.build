@@ -1,0 +1,3 @@
+events_sources += files(
+  'choose.c',
+)
