@@ -1,4 +1,5 @@
 events_sources += files(
+  'aux_map.c',
   'backend.c',
   'child.c',
   'cpus.c',

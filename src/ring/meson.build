@@ -1,3 +1,4 @@
 events_sources += files(
+  'aux.c',
   'ring.c',
 )
