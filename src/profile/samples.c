@@ -1,7 +1,9 @@
 #include "profile/samples.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "base/options.h"
 
@@ -89,13 +91,27 @@ static int embed_symbols(struct machine *machine, const struct meta *meta)
 	return result;
 }
 
-static int64_t last_written(const char *path)
+static int64_t file_time_ns(struct statx_timestamp time)
 {
-	struct stat status;
+	const int64_t ns_per_second = 1000000000;
 
-	return strcmp(path, "-") != 0 && !stat(path, &status) && S_ISREG(status.st_mode)
-		       ? status.st_mtime
+	return time.tv_sec > 0 && time.tv_sec < INT64_MAX / ns_per_second
+		       ? time.tv_sec * ns_per_second + time.tv_nsec
 		       : 0;
+}
+
+static void date_recording(const char *path, struct machine_options *options)
+{
+	bool is_stdin = !strcmp(path, "-");
+	struct statx status;
+
+	if (statx(is_stdin ? STDIN_FILENO : AT_FDCWD, is_stdin ? "" : path, AT_EMPTY_PATH,
+		  STATX_TYPE | STATX_MTIME | STATX_BTIME, &status) ||
+	    !S_ISREG(status.stx_mode))
+		return;
+	options->finished_ns = file_time_ns(status.stx_mtime);
+	if (status.stx_mask & STATX_BTIME)
+		options->started_ns = file_time_ns(status.stx_btime);
 }
 
 static bool has_monotonic_times(const struct meta *meta)
@@ -112,13 +128,13 @@ static int make_machine(struct samples *stream, struct sonde_error *error)
 					   .symfs = stream->input->symfs,
 					   .kallsyms = stream->input->kallsyms,
 					   .vmlinux = stream->input->vmlinux,
-					   .finished_at = last_written(stream->path),
 					   .monotonic_times = has_monotonic_times(meta),
 					   .no_demangle = stream->input->no_demangle,
 					   .notifier = stream->notifier };
 	struct sonde_error problem;
 	int result = 0;
 
+	date_recording(stream->path, &options);
 	/* perf leaves the architecture out of a file that it did not finish. */
 	if (!meta->arch && !meta->swap)
 		options.arch = arch_of_host();

@@ -13,9 +13,12 @@
 
 #define DELETED_SUFFIX " (deleted)"
 
-/* How far the clock of the records may be from CLOCK_MONOTONIC. */
+/* How far the clock of the records may be from CLOCK_MONOTONIC: in any case, and by the drift that
+ * NTP corrects. File times are as coarse as the kernel's tick. */
+#define CLOCK_SLACK_NS (60 * (int64_t)NS_PER_SECOND)
 enum {
-	CLOCK_SLACK_SECONDS = 60
+	CLOCK_DRIFT_DIVISOR = 20000,
+	TICK_NS = 10 * 1000 * 1000,
 };
 
 struct search {
@@ -87,19 +90,62 @@ static bool is_other_inode(const struct identity *identity, const struct binary 
 	return stored != (uint32_t)identity->inode_generation;
 }
 
+static int64_t timespec_ns(struct timespec time)
+{
+	const int64_t most_seconds = INT64_MAX / (int64_t)NS_PER_SECOND - 1;
+
+	return MIN(MAX(time.tv_sec, 0), most_seconds) * (int64_t)NS_PER_SECOND + time.tv_nsec;
+}
+
+/* Since 1970, if the recording is of this boot. For one of an earlier boot it is too late. */
+static int64_t first_mapped_ns(const struct image *image)
+{
+	struct timespec now = { 0 }, uptime = { 0 };
+
+	clock_gettime(CLOCK_REALTIME, &now);
+	clock_gettime(CLOCK_MONOTONIC, &uptime);
+	return timespec_ns(now) - timespec_ns(uptime) +
+	       (int64_t)MIN(image->since_ns, INT64_MAX / 4);
+}
+
+/* `cp -p` sets the time of modification back, so the inode's own time is better evidence. But that
+ * moves with each new link too, such as the one in perf's cache, and it says nothing of a copy. */
+static int64_t last_changed_ns(const struct image *image, const struct stat *status)
+{
+	bool only_name = status->st_ino == image->identity.inode && status->st_nlink == 1;
+
+	return timespec_ns(only_name ? status->st_ctim : status->st_mtim);
+}
+
+static bool overwritten_since_mapped(const struct image *image, const struct stat *status)
+{
+	const struct machine_options *options = &image->machine->options;
+	int64_t changed_ns = last_changed_ns(image, status), slack_ns = TICK_NS;
+
+	/* A mapping that was there before the recording has no time. */
+	if (status->st_ino != image->identity.inode || !image->since_ns ||
+	    changed_ns <= options->started_ns)
+		return false;
+	if (!options->monotonic_times)
+		slack_ns += (int64_t)(image->since_ns / CLOCK_DRIFT_DIVISOR) +
+			    (options->started_ns ? 0 : CLOCK_SLACK_NS);
+	return changed_ns > first_mapped_ns(image) + slack_ns;
+}
+
 /* perf reads build IDs when it finishes, so it lists the new one for a file that was replaced. */
 static bool replaced_while_recording(const struct image *image, const struct binary *binary)
 {
-	time_t changed = binary->status.st_ctime, finished = image->machine->options.finished_at;
-	struct timespec uptime;
-	time_t mapped;
+	int64_t finished_ns = image->machine->options.finished_ns;
+	const struct stat *status = &binary->status;
 
 	if (image->identity.build_id.size_bytes ||
-	    (image->saved && image->saved->build_id.size_bytes) ||
-	    !is_other_inode(&image->identity, binary) || clock_gettime(CLOCK_MONOTONIC, &uptime))
+	    (image->saved && image->saved->build_id.size_bytes))
 		return false;
-	mapped = time(NULL) - uptime.tv_sec + (time_t)(image->since_ns / NS_PER_SECOND);
-	return changed >= mapped - CLOCK_SLACK_SECONDS && (!finished || changed <= finished);
+	if (is_other_inode(&image->identity, binary))
+		return timespec_ns(status->st_ctim) >= first_mapped_ns(image) - CLOCK_SLACK_NS &&
+		       (!finished_ns || timespec_ns(status->st_ctim) <= finished_ns);
+	return overwritten_since_mapped(image, status) &&
+	       (!finished_ns || last_changed_ns(image, status) <= finished_ns);
 }
 
 /* `in_place` says that the file is where it was recorded, so that its inode counts as evidence. */
@@ -118,12 +164,13 @@ static const char *refusal(struct search *search, const struct binary *binary, b
 	if (!in_place)
 		return NULL;
 	if (is_other_inode(&image->identity, binary) ||
+	    overwritten_since_mapped(image, &binary->status) ||
 	    (search->deleted && binary->status.st_ino != image->identity.inode) ||
 	    (image->saved && image->saved->state == IMAGE_MISMATCH) ||
 	    (image->secured && !same_contents_stamp(&image->secured_status, &binary->status)))
 		return "was replaced after it was mapped";
-	if (image->machine->options.finished_at &&
-	    binary->status.st_mtime > image->machine->options.finished_at)
+	if (image->machine->options.finished_ns &&
+	    last_changed_ns(image, &binary->status) > image->machine->options.finished_ns)
 		return "has changed since the recording";
 	return NULL;
 }

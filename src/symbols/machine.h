@@ -13,9 +13,9 @@ struct machine_options {
 	const char *symfs;	/* a root under which binaries are looked for, or NULL */
 	const char *kallsyms;	/* a copy of the recorded /proc/kallsyms, or NULL */
 	const char *vmlinux;
-	/* When the recording was last written, in seconds since 1970, or zero. It tells files that
-	 * changed during the recording from those that changed after it. */
-	int64_t finished_at;
+	/* When the recording's file was made and last written, since 1970, or zero. They tell files
+	 * that changed during the recording from those that changed before or after it. */
+	int64_t started_ns, finished_ns;
 	bool monotonic_times; /* the records' clock is CLOCK_MONOTONIC, like a jitdump's */
 	bool no_demangle;
 	/* The tasks are running here and now. Binaries are then secured as they are mapped, so that
