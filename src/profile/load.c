@@ -2,7 +2,8 @@
 #include "profile/profile.h"
 
 enum {
-	RECENT_CONTEXTS = 64
+	RECENT_CONTEXTS = 64,
+	STACK_COPY_MAX_BYTES = 65528, /* what fits in a record */
 };
 
 /* A context as the stream gave it, with the machine's own copy of the comm. */
@@ -104,6 +105,22 @@ static int add_sample(struct loader *loader, const struct observation *seen)
 	return profile_add(loader->profile, &stack, sites) ? 0 : -ENOMEM;
 }
 
+/* The attributes of stacks that were unwound while recording no longer tell of the copy. */
+static bool has_largest_stack_copy(const struct meta *meta)
+{
+	for (size_t i = 0; i < meta->events.count; i++) {
+		if (meta->events.items[i].attr.sample_stack_user >= STACK_COPY_MAX_BYTES)
+			return true;
+	}
+	for (size_t i = 0; i < meta->command_line.count; i++) {
+		const char *mode = strstr(meta->command_line.items[i], "auto,");
+
+		if (mode)
+			return strtoull(mode + strlen("auto,"), NULL, 0) >= STACK_COPY_MAX_BYTES;
+	}
+	return false;
+}
+
 static int keep_recording(struct loader *loader)
 {
 	const struct reader_totals *totals = reader_totals(loader->stream.reader);
@@ -119,6 +136,7 @@ static int keep_recording(struct loader *loader)
 		.lost_samples = totals->all.lost_samples,
 		.throttled_ns = totals->all.throttled_ns,
 		.finished = totals->finished,
+		.largest_stack_copy = has_largest_stack_copy(reader_meta(loader->stream.reader)),
 	};
 
 	if (!recording.path || !recording.backend || learn_events(loader) ||

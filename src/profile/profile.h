@@ -45,6 +45,7 @@ struct profile_recording {
 	uint64_t first_time_ns, last_time_ns;
 	uint64_t lost_samples, throttled_ns;
 	bool finished;
+	bool largest_stack_copy; /* no option could have copied more of each stack */
 };
 
 struct sonde_profile {

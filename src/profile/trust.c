@@ -89,6 +89,17 @@ static void assess_recordings(struct trust *trust, const struct sonde_profile *p
 	}
 }
 
+static const char *stack_remedy(const struct sonde_profile *profile, enum verdict verdict)
+{
+	bool largest = verdict == VERDICT_CUT_COPY;
+
+	for (size_t i = 0; i < profile->recordings.count; i++)
+		largest &= profile->recordings.items[i].largest_stack_copy;
+	return largest ? "the copy cannot be larger: build with -fno-omit-frame-pointer to go on "
+			 "past it"
+		       : stack_problems[verdict].remedy;
+}
+
 static void assess_stacks(struct trust *trust, const struct sonde_profile *profile)
 {
 	uint64_t counts[VERDICT_COUNT] = { 0 }, with_stack = 0;
@@ -107,7 +118,7 @@ static void assess_stacks(struct trust *trust, const struct sonde_profile *profi
 		 percent(counts[VERDICT_COMPLETE], with_stack));
 	for (int verdict = VERDICT_UNSURE; verdict < VERDICT_COUNT; verdict++) {
 		if (counts[verdict])
-			add_line(trust, "", stack_problems[verdict].remedy,
+			add_line(trust, "", stack_remedy(profile, verdict),
 				 "%" PRIu64 " (%.1f%%) %s", counts[verdict],
 				 percent(counts[verdict], with_stack),
 				 stack_problems[verdict].cause);
