@@ -13,4 +13,5 @@ cli_sources = files(
   'options.c',
   'report.c',
   'script.c',
+  'target.c',
 )

@@ -88,6 +88,11 @@ bool code_means_unsupported(int code)
 	return code == ENOENT || code == EOPNOTSUPP || code == ENODEV || code == ENXIO;
 }
 
+bool code_means_denied(int code)
+{
+	return code == EACCES || code == EPERM || code == ENOSYS;
+}
+
 static enum obstacle blame(enum obstacle obstacle, struct sonde_error *error, int code,
 			   const char *cause, const char *remedy)
 {
@@ -206,7 +211,7 @@ static enum obstacle diagnose_opening(const struct permissions *permissions,
 	const struct attr *attr = failure->attr;
 	int code = failure->code;
 
-	if (code == EACCES || code == EPERM || code == ENOSYS)
+	if (code_means_denied(code))
 		return diagnose_refusal(permissions, failure, error);
 	if (code_means_unsupported(code))
 		return diagnose_unsupported(failure, error);

@@ -39,5 +39,7 @@ enum obstacle diagnose(const struct permissions *permissions, const struct backe
 
 /* Whether an errno from opening an event means that nothing here can provide it. */
 bool code_means_unsupported(int code);
+/* Whether it means that this process is not allowed to. */
+bool code_means_denied(int code);
 
 #endif

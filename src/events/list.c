@@ -315,6 +315,37 @@ int event_list_parse(struct event_list *list, struct backend *backend, const cha
 	return result;
 }
 
+static int set_filter(struct event_list *list, size_t first, const char *filter,
+		      struct sonde_error *error)
+{
+	const char *copy = arena_string(&list->strings, filter, strlen(filter));
+
+	for (size_t i = first; copy && i < list->all.count; i++) {
+		struct event *event = &list->all.items[i];
+
+		if (event->attr.type < PERF_TYPE_MAX && event->attr.type != PERF_TYPE_TRACEPOINT)
+			return fail(error, EINVAL, "%s takes no filter: it is not a tracepoint",
+				    event->name);
+		event->filter = copy;
+	}
+	return copy ? 0 : fail_memory(error);
+}
+
+int event_list_parse_all(struct event_list *list, struct backend *backend, const char *const *texts,
+			 const char *const *filters, struct sonde_error *error)
+{
+	int result = 0;
+
+	for (size_t i = 0; !result && texts[i]; i++) {
+		size_t first = list->all.count;
+
+		result = event_list_parse(list, backend, texts[i], error);
+		if (!result && filters && filters[i])
+			result = set_filter(list, first, filters[i], error);
+	}
+	return result;
+}
+
 void event_list_free(struct event_list *list)
 {
 	array_free(&list->all);

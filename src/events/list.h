@@ -17,6 +17,10 @@ struct event {
 	const struct pmu *pmu;	/* the backend's, if it was named through one */
 	const char *alias;	/* the PMU's name for it, or NULL */
 	const char *tracepoint; /* "system/name", or NULL */
+	const char *filter;	/* in the kernel's syntax, or NULL */
+	/* If it is not supported or not permitted, a set opens without it and sets `refusal`. */
+	bool optional;
+	int refusal; /* a positive errno value */
 };
 
 /* All zero is an empty list. It must not outlive the backend that it was parsed for. */
@@ -29,6 +33,10 @@ struct event_list {
  * Returns 0, -EINVAL with the position of a mistake, or the errno of reaching tracefs. */
 int event_list_parse(struct event_list *list, struct backend *backend, const char *text,
 		     struct sonde_error *error);
+/* The same for each text of a list that ends with NULL. `filters` is NULL, or has for each text
+ * NULL or a filter for its events, which are then tracepoints or take address filters. */
+int event_list_parse_all(struct event_list *list, struct backend *backend, const char *const *texts,
+			 const char *const *filters, struct sonde_error *error);
 void event_list_free(struct event_list *list);
 
 static inline bool event_runs_on(const struct event *event, int cpu)

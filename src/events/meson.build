@@ -1,6 +1,7 @@
 events_sources += files(
   'aux_map.c',
   'backend.c',
+  'cgroups.c',
   'child.c',
   'cpus.c',
   'diagnosis.c',
@@ -17,5 +18,7 @@ events_sources += files(
   'set.c',
   'set_rings.c',
   'sysfs.c',
+  'target.c',
+  'tasks.c',
   'tracefs.c',
 )

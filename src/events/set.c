@@ -1,20 +1,57 @@
 #include "events/set.h"
 
 #include "base/cursor.h"
+#include "events/diagnosis.h"
 #include "events/negotiate.h"
 
 enum {
 	READ_WORDS_MAX = 2048 /* the kernel refuses groups that need more */
 };
 
+static int apply_filter(struct backend *backend, const struct event *event,
+			struct backend_event *handle, struct sonde_error *error)
+{
+	int result = event->filter ? backend->ops->set_filter(handle, event->filter) : 0;
+
+	if (!result)
+		return 0;
+	error_set_system(error, result, "%s refuses the filter '%s'", event->name, event->filter);
+	if (event->tracepoint)
+		error_remedy(error, "its fields are in /sys/kernel/tracing/events/%s/format",
+			     event->tracepoint);
+	return result;
+}
+
+/* EINVAL is how many PMUs say that they lack an event, or room for it in a group. */
+static bool may_do_without(const struct event *event, int code)
+{
+	return event->optional && (code_means_unsupported(code) || code_means_denied(code) ||
+				   (code == EINVAL && event->attr.type != PERF_TYPE_BREAKPOINT));
+}
+
+static int explain_failure(struct backend *backend, const struct event *event,
+			   const struct backend_failure *failure, bool attached,
+			   struct sonde_error *error)
+{
+	backend->ops->explain(backend, failure, error);
+	if (attached)
+		error_prefix(error, "cannot open %s on thread %d", event->name,
+			     failure->target.tid);
+	else
+		error_prefix(error, "cannot open %s", event->name);
+	return -failure->code;
+}
+
 static int open_event(struct event_set *set, struct negotiation *negotiation, size_t index,
-		      struct sonde_error *error)
+		      bool threads_may_end, struct sonde_error *error)
 {
 	struct event *event = &set->list->all.items[index];
 	struct backend *backend = set->backend;
-	bool negotiated = false;
+	bool negotiated = false, ended = false;
+	int result = 0;
 
-	for (size_t site = 0; site < set->site_count; site++) {
+	event->refusal = 0;
+	for (size_t site = 0; !result && site < set->site_count; site++) {
 		struct event_slot *slot = event_set_slot(set, site, index);
 		struct backend_event *leader = event_set_slot(set, site, event->leader)->handle;
 		struct backend_failure failure = { .attr = &event->attr, .target = slot->target };
@@ -26,17 +63,41 @@ static int open_event(struct event_set *set, struct negotiation *negotiation, si
 							     leader, &slot->handle)
 				       : -negotiate_open(negotiation, event, &slot->target, leader,
 							 &slot->handle);
-		if (failure.code) {
-			backend->ops->explain(backend, &failure, error);
-			error_prefix(error, "cannot open %s", event->name);
-			return -failure.code;
+		if (failure.code == ESRCH && threads_may_end) {
+			ended = true;
+			continue;
 		}
+		if (failure.code && !negotiated && may_do_without(event, failure.code)) {
+			event->refusal = failure.code;
+			return 0;
+		}
+		if (failure.code)
+			return explain_failure(backend, event, &failure, threads_may_end, error);
 		negotiated = true;
+		result = apply_filter(backend, event, slot->handle, error);
 	}
-	if (!negotiated)
-		return fail(error, ENODEV, "cannot open %s: its PMU is on none of these CPUs",
-			    event->name);
-	return 0;
+	if (negotiated)
+		return result;
+	if (ended)
+		return fail(error, ESRCH, "cannot open %s: the threads have ended", event->name);
+	if (event->optional)
+		return 0;
+	return fail(error, ENODEV, "cannot open %s: its PMU is on none of these CPUs", event->name);
+}
+
+static struct backend_target slot_target(const struct event_targets *targets, size_t site,
+					 size_t event)
+{
+	size_t cgroup = targets->cgroup_count == 1 ? 0 : event;
+	struct backend_target target = { .cpu = targets->cpus[site / targets->tid_count],
+					 .tid = targets->tids[site % targets->tid_count],
+					 .flags = targets->flags };
+
+	if (cgroup < targets->cgroup_count && targets->cgroup_fds[cgroup] >= 0) {
+		target.tid = targets->cgroup_fds[cgroup];
+		target.flags |= PERF_FLAG_PID_CGROUP;
+	}
+	return target;
 }
 
 int event_set_open(struct event_set *set, struct backend *backend, struct event_list *list,
@@ -57,17 +118,10 @@ int event_set_open(struct event_set *set, struct backend *backend, struct event_
 	*set = (struct event_set){
 		.backend = backend, .list = list, .slots = slots, .site_count = site_count
 	};
-	for (size_t i = 0; i < site_count * list->all.count; i++) {
-		size_t site = i / list->all.count;
-
-		slots[i].target = (struct backend_target){
-			.cpu = targets->cpus[site / targets->tid_count],
-			.tid = targets->tids[site % targets->tid_count],
-			.flags = targets->flags,
-		};
-	}
+	for (size_t i = 0; i < site_count * list->all.count; i++)
+		slots[i].target = slot_target(targets, i / list->all.count, i % list->all.count);
 	for (size_t i = 0; !result && i < list->all.count; i++)
-		result = open_event(set, &negotiation, i, error);
+		result = open_event(set, &negotiation, i, targets->threads_may_end, error);
 	if (result)
 		event_set_close(set);
 	return result;

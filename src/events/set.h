@@ -11,12 +11,16 @@ struct event_targets {
 	size_t cpu_count;
 	const pid_t *tids; /* or a single -1, for all that runs on the CPUs */
 	size_t tid_count;
-	unsigned long flags; /* as in struct backend_target */
+	unsigned long flags;  /* as in struct backend_target */
+	bool threads_may_end; /* one that has is left out, unless all have */
+	/* For whole CPUs: one for all events, or one for each of the first events; -1 is none. */
+	const int *cgroup_fds;
+	size_t cgroup_count;
 };
 
 /* One event at one site. */
 struct event_slot {
-	struct backend_event *handle; /* NULL where the event's PMU does not reach */
+	struct backend_event *handle; /* NULL where the event's PMU or thread is absent */
 	struct backend_target target;
 	uint64_t id; /* set by event_set_map() */
 };

@@ -125,7 +125,10 @@ static struct event *parse(const char *text)
 
 static int open_on_four_cpus(void)
 {
-	struct event_targets targets = { (int[]){ 0, 1, 2, 3 }, 4, (pid_t[]){ 1 }, 1, 0 };
+	struct event_targets targets = { .cpus = (int[]){ 0, 1, 2, 3 },
+					 .cpu_count = 4,
+					 .tids = (pid_t[]){ 1 },
+					 .tid_count = 1 };
 
 	return event_set_open(&fake.set, fake.backend, &fake.list, &targets,
 			      &(struct notifier){ keep_notice, NULL }, &fake.error);
