@@ -18,7 +18,7 @@ static struct source *add_source(struct order *order)
 
 static int open_members(struct order *order, const char *directory, struct sonde_error *error)
 {
-	for (unsigned int number = 0; number < MOST_MEMBERS; number++) {
+	for (unsigned int number = 0; number <= MOST_MEMBERS; number++) {
 		struct source *source = add_source(order);
 		char name[32];
 		int result;
