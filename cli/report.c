@@ -22,6 +22,8 @@ int command_report(int argc, char **argv)
 		{ OPTION(0, "stdio", FLAG, &arguments.accepted, NULL, "print the report as text") },
 		{ OPTION('s', "sort", STRING, &report.sort, "KEYS",
 			 "comm, pid, tgid, cpu, dso, symbol, symoff, srcline, srcfile") },
+		{ OPTION('F', "fields", STRING, &report.fields, "LIST",
+			 "columns: overhead, overhead_children, sample, period, keys") },
 		{ OPTION(0, "no-children", FLAG, &report.no_children, NULL,
 			 "rank by own weight, without callees") },
 		{ OPTION('g', "call-graph", STRING, &report.call_graph, "STYLE",
@@ -42,6 +44,11 @@ int command_report(int argc, char **argv)
 			 "leave out the summary and the headings") },
 		{ OPTION(0, "stats", FLAG, &report.stats, NULL,
 			 "count the records by type instead") },
+		{ OPTION('U', "hide-unresolved", FLAG, &arguments.input.hide_unresolved, NULL,
+			 "only code that has a name") },
+		{ OPTION(0, "header", FLAG, &report.header, NULL,
+			 "start with the machine and the events") },
+		{ OPTION(0, "header-only", FLAG, &report.header_only, NULL, "print only those") },
 		{ 0 },
 	};
 	const struct usage usage = {
@@ -55,6 +62,8 @@ int command_report(int argc, char **argv)
 
 	input_arguments_init(&arguments);
 	result = options_parse(&usage, argc, argv);
+	/* As in perf, what -U hides is no part of the whole. */
+	report.relative |= arguments.input.hide_unresolved;
 	if (result < 0)
 		result = options_status(result);
 	else

@@ -39,6 +39,13 @@ int command_script(int argc, char **argv)
 			 "print context switches") },
 		{ OPTION(0, "show-lost-events", FLAG, &script.show_lost_events, NULL,
 			 "print where samples were lost") },
+		{ OPTION(0, "reltime", FLAG, &script.relative_time, NULL,
+			 "print times since the first sample") },
+		{ OPTION(0, "deltatime", FLAG, &script.delta_time, NULL,
+			 "print times since the sample before") },
+		{ OPTION(0, "header", FLAG, &script.header, NULL,
+			 "start with the machine and the events") },
+		{ OPTION(0, "header-only", FLAG, &script.header_only, NULL, "print only those") },
 		{ 0 },
 	};
 	const struct usage usage = {

@@ -16,6 +16,7 @@ struct sonde_report_options {
 	const char *sort;	     /* the default is "comm,dso,symbol" */
 	const char *call_graph;	     /* the default is "graph,0.5" */
 	const char *field_separator; /* replaces the padding between columns */
+	const char *fields; /* the columns; the default is the shares and the keys of `sort` */
 	double percent_limit;
 	bool no_children;
 	bool show_samples;
@@ -23,6 +24,8 @@ struct sonde_report_options {
 	bool relative; /* shares are of what the filters kept, not of everything */
 	bool quiet;    /* leaves out the trust summary and the headings */
 	bool stats;    /* counts records instead */
+	bool header;   /* starts with the machine, the command line and the events */
+	bool header_only;
 };
 
 /* Writes the trust summary, and for each event a table with call graphs. */
@@ -36,6 +39,10 @@ struct sonde_script_options {
 	size_t field_count;
 	bool hide_call_graph;
 	bool nanoseconds;
+	bool relative_time; /* times are since the first sample */
+	bool delta_time;    /* times are since the sample before */
+	bool header;	    /* starts with the machine, the command line and the events */
+	bool header_only;
 	bool show_task_events;
 	bool show_mmap_events;
 	bool show_switch_events;

@@ -26,6 +26,7 @@ struct sonde_input {
 	uint64_t max_stack; /* keep only this many of the innermost frames */
 	bool no_inline;
 	bool no_demangle;
+	bool hide_unresolved; /* filters out samples in code without a name */
 
 	/* Lists with commas, as in perf. A DSO or a symbol is that of the sampled instruction. */
 	const char *comms;

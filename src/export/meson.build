@@ -1,8 +1,10 @@
 analysis_sources += files(
+  'description.c',
   'export.c',
   'folded.c',
   'output.c',
   'report.c',
+  'report_fields.c',
   'report_graph.c',
   'report_graph_style.c',
   'report_stats.c',

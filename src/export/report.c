@@ -5,6 +5,8 @@
 #include <stdio.h>
 
 #include "base/options.h"
+#include "export/description.h"
+#include "export/report_fields.h"
 #include "export/report_graph.h"
 #include "export/report_stats.h"
 #include "profile/trust.h"
@@ -12,17 +14,8 @@
 enum {
 	SHARE_WIDTH = 8,
 	COUNT_WIDTH = 12,
-	NUMBER_COLUMNS_MAX = 4,
 	/* One long name must not push the columns after it off every line. */
 	PADDED_WIDTH_MAX = 120,
-};
-
-enum measure {
-	MEASURE_TOTAL,
-	MEASURE_SELF,
-	MEASURE_SAMPLES,
-	MEASURE_PERIOD,
-	MEASURE_KEY,
 };
 
 struct column {
@@ -35,9 +28,10 @@ struct column {
 struct report {
 	struct sonde_report_options options;
 	struct ranking_plan plan;
+	struct report_fields fields;
 	struct graph_style style;
 	struct output *out;
-	struct column columns[NUMBER_COLUMNS_MAX + SORT_KEYS_MAX];
+	struct column columns[REPORT_FIELDS_MAX];
 	size_t column_count;
 	uint64_t total_weight;
 };
@@ -68,31 +62,38 @@ static void add_column(struct report *report, const char *heading, int width, en
 	report->columns[report->column_count++] = (struct column){ heading, width, measure, key };
 }
 
+static void add_key_column(struct report *report, const struct ranking *ranking, size_t key,
+			   size_t shown)
+{
+	const char *heading = ranking->plan->order.keys[key]->heading;
+	size_t width = strlen(heading);
+
+	for (size_t i = 0; i < shown; i++) {
+		const struct ranking_row *row = &ranking->rows.items[ranking->sorted.items[i]];
+		size_t length = strnlen(ranking_column(ranking, row, key), PADDED_WIDTH_MAX);
+
+		width = MAX(width, length);
+	}
+	add_column(report, heading, -(int)width, MEASURE_KEY, key);
+}
+
 static void choose_columns(struct report *report, const struct ranking *ranking, size_t shown)
 {
-	const struct sort_order *order = &ranking->plan->order;
+	bool children = ranking->plan->children;
 
 	report->column_count = 0;
-	if (ranking->plan->children)
-		add_column(report, "Children", SHARE_WIDTH, MEASURE_TOTAL, 0);
-	add_column(report, ranking->plan->children ? "Self" : "Overhead", SHARE_WIDTH, MEASURE_SELF,
-		   0);
-	if (report->options.show_samples)
-		add_column(report, "Samples", COUNT_WIDTH, MEASURE_SAMPLES, 0);
-	if (report->options.show_period)
-		add_column(report, "Period", COUNT_WIDTH, MEASURE_PERIOD, 0);
-	for (size_t key = 0; key < order->count; key++) {
-		size_t width = strlen(order->keys[key]->heading);
+	for (size_t i = 0; i < report->fields.count; i++) {
+		enum measure measure = report->fields.items[i].measure;
 
-		for (size_t i = 0; i < shown; i++) {
-			const struct ranking_row *row =
-				&ranking->rows.items[ranking->sorted.items[i]];
-			size_t length =
-				strnlen(ranking_column(ranking, row, key), PADDED_WIDTH_MAX);
-
-			width = MAX(width, length);
-		}
-		add_column(report, order->keys[key]->heading, -(int)width, MEASURE_KEY, key);
+		if (measure == MEASURE_KEY)
+			add_key_column(report, ranking, report->fields.items[i].key, shown);
+		else if (measure == MEASURE_SAMPLES || measure == MEASURE_PERIOD)
+			add_column(report, measure == MEASURE_SAMPLES ? "Samples" : "Period",
+				   COUNT_WIDTH, measure, 0);
+		else if (measure == MEASURE_SELF)
+			add_column(report, children ? "Self" : "Overhead", SHARE_WIDTH, measure, 0);
+		else if (children)
+			add_column(report, "Children", SHARE_WIDTH, measure, 0);
 	}
 }
 
@@ -112,11 +113,12 @@ static void print_cell(const struct report *report, size_t index, const char *te
 {
 	const char *separator = report->options.field_separator;
 	bool last = index + 1 == report->column_count;
+	int width = report->columns[index].width;
 
 	if (separator)
 		print_field(report->out, text, separator);
 	else
-		output_padded(report->out, text, last ? 0 : report->columns[index].width);
+		output_padded(report->out, text, last ? MAX(width, 0) : width);
 	output_text(report->out, last ? "\n" : separator ? separator : "  ");
 }
 
@@ -220,6 +222,7 @@ static int print_report(struct report *report, struct sonde_input *input, struct
 		report->plan.symbols = input->symbols;
 		input->dsos = input->symbols = NULL;
 	}
+	report->plan.named_only = input->hide_unresolved;
 	result = profile_load(input, detail, &profile, error);
 	if (result)
 		return result;
@@ -243,13 +246,17 @@ static int configure(struct report *report, const struct sonde_report_options *t
 		return result;
 	if (options->field_separator && !options->field_separator[0])
 		return fail(error, EINVAL, "--field-separator is empty");
-	report->plan.children = !options->no_children;
+	result = report_fields_choose(&report->fields, &report->plan.order, options, error);
+	if (result)
+		return result;
+	for (size_t i = 0; i < report->fields.count; i++)
+		report->plan.children |= report->fields.items[i].measure == MEASURE_TOTAL;
+	report->plan.children &= !options->no_children;
 	report->style = (struct graph_style){
 		.least_percent = options->percent_limit > 0 ? options->percent_limit : 0.5,
-		.callee_first = options->no_children,
+		.callee_first = !report->plan.children,
 	};
-	result = graph_style_parse(&report->style, options->call_graph, error);
-	return result ? result : sort_order_parse(&report->plan.order, options->sort, error);
+	return graph_style_parse(&report->style, options->call_graph, error);
 }
 
 int sonde_report(const struct sonde_input *input, const struct sonde_report_options *options,
@@ -266,7 +273,11 @@ int sonde_report(const struct sonde_input *input, const struct sonde_report_opti
 	report.out = output_new(fd);
 	if (!report.out)
 		return fail_memory(error);
-	result = report.options.stats ? report_stats(&source, report.out, error)
-				      : print_report(&report, &source, error);
+	if (report.options.header || report.options.header_only)
+		result = description_print_all(report.out, &source, !report.options.header_only,
+					       error);
+	if (!result && !report.options.header_only)
+		result = report.options.stats ? report_stats(&source, report.out, error)
+					      : print_report(&report, &source, error);
 	return output_finish(report.out, result, error);
 }

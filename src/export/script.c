@@ -1,6 +1,7 @@
 #include "export/script.h"
 
 #include "base/options.h"
+#include "export/description.h"
 #include "perfdata/tracepoint.h"
 #include "profile/trust.h"
 
@@ -52,11 +53,25 @@ static void print_misc(struct output *out, uint16_t misc)
 	output_padded(out, letter ? letter : "", -MISC_WIDTH);
 }
 
-static void print_heading(const struct script *script, const struct observation *seen,
-			  uint32_t fields, bool with_graph)
+static uint64_t shown_time_ns(struct script *script, const struct observation *seen)
+{
+	uint64_t time_ns = seen->sample->time_ns;
+	uint64_t base_ns = script->has_time_base ? script->time_base_ns : time_ns;
+
+	if (!script->options.relative_time && !script->options.delta_time)
+		return time_ns;
+	if (seen->is_sample) {
+		script->time_base_ns = script->options.delta_time ? time_ns : base_ns;
+		script->has_time_base = true;
+	}
+	return time_ns - MIN(base_ns, time_ns);
+}
+
+static void print_heading(struct script *script, const struct observation *seen, uint32_t fields,
+			  bool with_graph)
 {
 	const struct sonde_sample *sample = seen->sample;
-	uint64_t fraction_ns = sample->time_ns % NS_PER_SECOND;
+	uint64_t time_ns = shown_time_ns(script, seen), fraction_ns = time_ns % NS_PER_SECOND;
 	bool nanoseconds = script->options.nanoseconds;
 	struct output *out = script->out;
 
@@ -73,7 +88,7 @@ static void print_heading(const struct script *script, const struct observation 
 	if (fields & FIELD_MISC)
 		print_misc(out, seen->item->record.misc);
 	if (fields & FIELD_TIME) {
-		output_decimal(out, sample->time_ns / NS_PER_SECOND, ID_WIDTH);
+		output_decimal(out, time_ns / NS_PER_SECOND, ID_WIDTH);
 		output_char(out, '.');
 		output_digits(out, nanoseconds ? fraction_ns : fraction_ns / 1000,
 			      nanoseconds ? 9 : 6);
@@ -241,10 +256,15 @@ int sonde_script(const struct sonde_input *input, const struct sonde_script_opti
 		result = field_choice_parse(&blank.choice, blank.options.fields[i], error);
 	if (result)
 		return result;
+	if (blank.options.relative_time && blank.options.delta_time)
+		return fail(error, EINVAL, "--reltime and --deltatime exclude each other");
 	blank.out = output_new(fd);
 	if (!blank.out)
 		return fail_memory(error);
-	for (size_t i = 0; !result && i < source.path_count; i++) {
+	if (blank.options.header || blank.options.header_only)
+		result = description_print_all(blank.out, &source, !blank.options.header_only,
+					       error);
+	for (size_t i = 0; !result && !blank.options.header_only && i < source.path_count; i++) {
 		struct script script = blank;
 
 		result = print_recording(&script, &source, source.paths[i], error);

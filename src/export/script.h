@@ -17,6 +17,8 @@ struct script {
 	struct samples stream;
 	ARRAY(uint32_t) event_fields;
 	int event_name_width;
+	uint64_t time_base_ns; /* what relative times count from */
+	bool has_time_base;
 	struct tracepoints *tracepoints;
 	bool tried_tracepoints;
 

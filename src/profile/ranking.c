@@ -100,6 +100,8 @@ static bool look_up_row(struct ranking *ranking, uint32_t context_group, uint32_
 	if (!site_is_listed(sites, role == ROLE_SELF ? site_outermost(sites, site) : site,
 			    ranking->plan->dsos, ranking->plan->symbols))
 		return true;
+	if (ranking->plan->named_only && !site_function(sites, site)->name)
+		return true;
 	if (!known->group)
 		known->group = group_site(ranking, site, role);
 	if (!known->group)

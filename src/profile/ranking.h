@@ -27,6 +27,7 @@ struct ranking_group {
 struct ranking_plan {
 	struct sort_order order;
 	bool children;		    /* callers get rows too */
+	bool named_only;	    /* code without a name gets none */
 	const char *dsos, *symbols; /* only these get rows; lists with commas, or NULL */
 };
 

@@ -220,6 +220,9 @@ static bool is_excluded(const struct samples *stream, const struct observation *
 	    !intervals_admit(&filter->tids, seen->sample->tid) ||
 	    (filter->comms && !name_is_listed(filter->comms, seen->task->comm)))
 		return true;
+	if (seen->is_sample && stream->input->hide_unresolved &&
+	    !site_function(stream->sites, site_outermost(stream->sites, seen->place.first))->name)
+		return true;
 	if (!seen->is_sample || (!filter->dsos && !filter->symbols))
 		return false;
 	return !site_is_listed(stream->sites, site_outermost(stream->sites, seen->place.first),

@@ -98,24 +98,29 @@ static const struct sort_key keys[] = {
 	{ "srcfile", "Source File", PROFILE_LINES, .describe_site = describe_file },
 };
 
-static int add_key(struct sort_order *order, const char *name, struct sonde_error *error)
+int sort_order_add(struct sort_order *order, const char *name)
 {
-	int result;
-
-	/* The shares are always shown, and always decide the order. */
-	if (name_is_listed("overhead,overhead_children", name))
-		return 0;
 	for (size_t i = 0; i < COUNT_OF(keys); i++) {
 		if (!name_is_listed(keys[i].names, name))
 			continue;
 		for (size_t j = 0; j < order->count; j++) {
 			if (order->keys[j] == &keys[i])
-				return 0;
+				return (int)j;
 		}
-		order->keys[order->count++] = &keys[i];
+		order->keys[order->count] = &keys[i];
 		order->detail |= keys[i].detail;
-		return 0;
+		return (int)order->count++;
 	}
+	return -ENOENT;
+}
+
+static int add_key(struct sort_order *order, const char *name, struct sonde_error *error)
+{
+	int result;
+
+	/* The shares always decide the order. */
+	if (name_is_listed("overhead,overhead_children", name) || sort_order_add(order, name) >= 0)
+		return 0;
 	result = fail(error, EINVAL, "--sort key '%s' is not supported", name);
 	error_remedy(error,
 		     "the keys are comm, pid, tgid, cpu, dso, symbol, symoff, srcline and srcfile");

@@ -25,5 +25,7 @@ struct sort_order {
 
 /* Parses a list such as "comm,dso,symbol", which is the default. Returns 0 or -EINVAL. */
 int sort_order_parse(struct sort_order *order, const char *list, struct sonde_error *error);
+/* Adds a key unless the order has it. Returns its index, or -ENOENT if there is no such key. */
+int sort_order_add(struct sort_order *order, const char *name);
 
 #endif
