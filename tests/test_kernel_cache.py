@@ -18,7 +18,7 @@ def test_the_cache_gives_the_same_names_even_when_damaged(tmp_path):
     if "vfs_read+" not in uncached:
         pytest.skip("kernel names are hidden from this user")
     assert script(tmp_path) == uncached
-    [cache] = (tmp_path / "sonde").iterdir()
+    [cache] = (tmp_path / "sonde").glob("kernel-*")
     stored, written = cache.read_bytes(), cache.stat().st_mtime_ns
     assert script(tmp_path) == uncached and cache.stat().st_mtime_ns == written
     for damaged in stored[:len(stored) // 2], stored.replace(b"vfs_read", b"vfs_reed"), b"":

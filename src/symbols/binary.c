@@ -2,6 +2,7 @@
 
 #include <lzma.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -168,6 +169,14 @@ int binary_from_debugdata(struct binary *binary, const struct binary *outer)
 	return from_buffer(binary, &contents);
 }
 
+void inflated_free(struct inflated contents)
+{
+	if (contents.mapped_bytes)
+		munmap(contents.bytes, contents.mapped_bytes);
+	else
+		free(contents.bytes);
+}
+
 void binary_close(struct binary *binary)
 {
 	elf_end(binary->elf);
@@ -175,7 +184,7 @@ void binary_close(struct binary *binary)
 		close(binary->fd);
 	free(binary->memory);
 	for (size_t i = 0; i < binary->inflated.count; i++)
-		free(binary->inflated.items[i]);
+		inflated_free(binary->inflated.items[i]);
 	array_free(&binary->inflated);
 	*binary = (struct binary){ 0 };
 }

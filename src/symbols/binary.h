@@ -19,6 +19,13 @@ struct segments {
 	ARRAY(struct segment) all; /* executable ones first */
 };
 
+struct inflated {
+	uint8_t *bytes;
+	size_t mapped_bytes; /* zero if they are on the heap */
+};
+
+void inflated_free(struct inflated contents);
+
 struct binary {
 	Elf *elf;
 	GElf_Ehdr header;
@@ -27,7 +34,7 @@ struct binary {
 	int fd;
 	struct stat status; /* when it was opened */
 	void *memory;
-	ARRAY(void *) inflated; /* contents that stand in for compressed sections */
+	ARRAY(struct inflated) inflated; /* contents that stand in for compressed sections */
 };
 
 /* These return 0, -ENOEXEC for what is not ELF, or another negative errno. */

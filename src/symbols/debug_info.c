@@ -5,6 +5,8 @@
 #include <unistd.h>
 #include <zstd.h>
 
+#include "symbols/section_cache.h"
+
 #ifndef ELFCOMPRESS_ZSTD
 #define ELFCOMPRESS_ZSTD 2
 #endif
@@ -53,6 +55,26 @@ static bool decompress(uint32_t type, const void *packed, size_t packed_bytes, v
 	return done;
 }
 
+/* The caller frees the contents in either case. */
+static bool unpack(const struct binary *binary, Elf_Scn *section, const GElf_Chdr *compression,
+		   const uint8_t *packed, size_t packed_bytes, struct inflated *contents)
+{
+	size_t size_bytes = compression->ch_size;
+	struct section_cache cache;
+	bool cached = compression->ch_type == ELFCOMPRESS_ZLIB &&
+		      section_cache_find(&cache, binary, elf_ndxscn(section), size_bytes);
+
+	if (cached && section_cache_load(&cache, packed, packed_bytes, contents))
+		return true;
+	contents->bytes = malloc(size_bytes + (cached ? sizeof(struct build_id) : 0));
+	if (!contents->bytes ||
+	    !decompress(compression->ch_type, packed, packed_bytes, contents->bytes, size_bytes))
+		return false;
+	if (cached)
+		section_cache_store(&cache, contents->bytes);
+	return true;
+}
+
 /* Inflating is most of the cost of inlines in a distribution's libraries. libelf would use zlib,
  * which takes twice as long, and before version 0.189 it cannot read zstd. */
 static void inflate_section(struct binary *binary, Elf_Scn *section)
@@ -61,7 +83,7 @@ static void inflate_section(struct binary *binary, Elf_Scn *section)
 	GElf_Chdr compression;
 	GElf_Shdr header;
 	Elf_Data *data;
-	void *contents;
+	struct inflated contents = { 0 };
 
 	if (!gelf_getshdr(section, &header) || !gelf_getchdr(section, &compression))
 		return;
@@ -69,15 +91,13 @@ static void inflate_section(struct binary *binary, Elf_Scn *section)
 	if (!data || data->d_size < prefix_bytes || !compression.ch_size ||
 	    compression.ch_size / COMPRESSION_RATIO_MAX > data->d_size)
 		return;
-	contents = malloc(compression.ch_size);
-	if (!contents ||
-	    !decompress(compression.ch_type, (const uint8_t *)data->d_buf + prefix_bytes,
-			data->d_size - prefix_bytes, contents, compression.ch_size) ||
+	if (!unpack(binary, section, &compression, (const uint8_t *)data->d_buf + prefix_bytes,
+		    data->d_size - prefix_bytes, &contents) ||
 	    !array_push(&binary->inflated, contents)) {
-		free(contents);
+		inflated_free(contents);
 		return;
 	}
-	data->d_buf = contents;
+	data->d_buf = contents.bytes;
 	data->d_size = compression.ch_size;
 	data->d_type = ELF_T_BYTE;
 	header.sh_flags &= ~(uint64_t)SHF_COMPRESSED;

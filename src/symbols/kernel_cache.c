@@ -1,12 +1,10 @@
 #include "symbols/kernel_cache.h"
 
-#include <fcntl.h>
-#include <stdio.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/table.h"
+#include "symbols/cache_files.h"
 
 /* The file is in the host's byte order: this number, a hash of the rest, and a count. Then come
  * the distance, size and name offset of each function, and last the names. */
@@ -18,37 +16,16 @@ enum {
 	CACHE_MAX_BYTES = 64 * 1024 * 1024,
 };
 
-static bool is_ours(const char *path)
-{
-	struct stat status;
-
-	return !stat(path, &status) && status.st_uid == geteuid();
-}
-
-/* Under sudo, HOME may be another user's, and nothing of root's must appear there. */
-static bool descend(struct buffer *path, const char *name)
-{
-	if (path->failed || !is_ours((const char *)path->bytes))
-		return false;
-	buffer_printf(path, "/%s", name);
-	return !path->failed && (!mkdir((const char *)path->bytes, S_IRWXU) || errno == EEXIST);
-}
-
 bool kernel_cache_find(struct kernel_cache *cache, const struct build_id *id,
 		       const char *reference_name, uint64_t reference_address)
 {
-	const char *root = secure_getenv("XDG_CACHE_HOME");
-	bool in_home = !root || root[0] != '/', found;
 	struct buffer path = { 0 };
+	bool found;
 
-	if (in_home)
-		root = secure_getenv("HOME");
-	if (!root || !id->size_bytes || !reference_name ||
+	if (!id->size_bytes || !reference_name ||
 	    (strcmp(reference_name, "_text") != 0 && strcmp(reference_name, "_stext") != 0))
 		return false;
-	buffer_printf(&path, "%s", root);
-	found = (!in_home || descend(&path, ".cache")) && descend(&path, "sonde") &&
-		!access((const char *)path.bytes, W_OK);
+	found = cache_folder(&path);
 	buffer_printf(&path, "/kernel-");
 	for (size_t i = 0; i < id->size_bytes; i++)
 		buffer_printf(&path, "%02x", id->bytes[i]);
@@ -135,28 +112,11 @@ static bool encode(const struct symtab *table, uint64_t base, struct buffer *out
 	return true;
 }
 
-/* Going over a limit on file size would raise SIGXFSZ. */
-static bool fits_size_limit(size_t size_bytes)
-{
-	struct rlimit limit;
-
-	return !getrlimit(RLIMIT_FSIZE, &limit) && size_bytes <= limit.rlim_cur;
-}
-
 void kernel_cache_store(const struct kernel_cache *cache, const struct symtab *table)
 {
-	char draft[sizeof(cache->path) + sizeof(".XXXXXX")];
 	struct buffer contents = { 0 };
-	int fd = -1, failure;
 
-	snprintf(draft, sizeof(draft), "%s.XXXXXX", cache->path);
-	if (encode(table, cache->reference_address, &contents) &&
-	    fits_size_limit(contents.size_bytes))
-		fd = mkostemp(draft, O_CLOEXEC);
-	if (fd >= 0) {
-		failure = file_write(fd, contents.bytes, contents.size_bytes);
-		if (close(fd) || failure || rename(draft, cache->path))
-			unlink(draft);
-	}
+	if (encode(table, cache->reference_address, &contents))
+		cache_replace(cache->path, contents.bytes, contents.size_bytes);
 	buffer_free(&contents);
 }

@@ -1,5 +1,6 @@
 analysis_sources += files(
   'binary.c',
+  'cache_files.c',
   'catalog.c',
   'debug_files.c',
   'debug_info.c',
@@ -15,6 +16,7 @@ analysis_sources += files(
   'plt.c',
   'restore.c',
   'save.c',
+  'section_cache.c',
   'source.c',
   'space.c',
   'spans.c',
