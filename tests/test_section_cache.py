@@ -9,13 +9,13 @@ SOURCE = """
 volatile long sum;
 static inline __attribute__((always_inline)) void inner_work(void)
 {
-	for (int i = 0; i < 100000; i++)
-		sum += i;
+    for (int i = 0; i < 100000; i++)
+        sum += i;
 }
 int main(void)
 {
-	while (clock() < CLOCKS_PER_SEC / 20)
-		inner_work();
+    while (clock() < CLOCKS_PER_SEC / 20)
+        inner_work();
 }
 """
 

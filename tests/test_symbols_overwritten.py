@@ -11,9 +11,9 @@ SOURCE = """
 volatile long sum;
 __attribute__((noinline)) void NAME(void)
 {
-	while (clock() < CLOCKS_PER_SEC / 20)
-		for (int i = 0; i < ROUNDS; i++)
-			sum += i;
+    while (clock() < CLOCKS_PER_SEC / 20)
+        for (int i = 0; i < ROUNDS; i++)
+            sum += i;
 }
 int main(void) { NAME(); }
 """
@@ -34,8 +34,8 @@ def report(builds, style, during, after=":"):
     shutil.copytree(builds / style, ".", dirs_exist_ok=True)
     shutil.copy("old", "app")
     # With this clock the margin for drift does not grow with the machine's uptime.
-    perf("record", "--no-bpf-event", "-N", "-k", "monotonic", "-e", "cpu-clock:u", "-o", "perf.data",
-         "sh", "-c", during)
+    perf("record", "--no-bpf-event", "-N", "-k", "monotonic", "-e", "cpu-clock:u",
+         "-o", "perf.data", "sh", "-c", during)
     run("sh", "-c", after)
     return sonde("report")
 

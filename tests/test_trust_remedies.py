@@ -9,10 +9,10 @@ SOURCE = """
 #include <time.h>
 int main(void)
 {
-	volatile char large[100000];
-	while (clock() < CLOCKS_PER_SEC / 20)
-		for (int i = 0; i < 100000; i++)
-			large[i]++;
+    volatile char large[100000];
+    while (clock() < CLOCKS_PER_SEC / 20)
+        for (int i = 0; i < 100000; i++)
+            large[i]++;
 }
 """
 
