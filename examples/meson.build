@@ -1,5 +1,8 @@
 foreach name : [
+  'change_period',
+  'count_region',
   'event_attributes',
+  'sample_self',
 ]
   executable(name, name + '.c', include_directories: public_includes, link_with: libsonde_events)
 endforeach

@@ -10,6 +10,14 @@ SONDE_BEGIN_DECLS
 
 struct perf_event_attr;
 
+/* What counters and samplers watch. Their options name it with an `id`. */
+enum sonde_scope {
+	SONDE_SCOPE_THREAD,  /* one thread; 0 is the one that makes the object */
+	SONDE_SCOPE_PROCESS, /* all its threads, and the threads and children that they start later;
+				0 is the calling process */
+	SONDE_SCOPE_CPU,     /* whatever runs on one CPU */
+};
+
 /* Translates a list such as "cycles:u,sched:*" to attributes for perf_event_open(2) on this
  * machine. Fills in at most `capacity` of them, each `attr_size` bytes long, and opens nothing.
  * Returns how many events the list has, or -EINVAL for a mistake in it, -E2BIG if an event needs

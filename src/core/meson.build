@@ -1,3 +1,4 @@
 events_sources += files(
   'choose.c',
+  'constructors.c',
 )

@@ -88,6 +88,18 @@ int ring_next(struct ring *ring, struct sonde_record *record)
 	return ring->params.backward ? 0 : -EBADMSG;
 }
 
+uint64_t ring_written_bytes(const struct ring *ring)
+{
+	uint64_t head = atomic_load_explicit(ring->head, memory_order_acquire);
+
+	return ring->params.backward ? -head : head;
+}
+
+uint64_t ring_written_before(const struct ring *ring, const struct sonde_record *record)
+{
+	return ring->params.backward ? -ring->position : ring->position - record->size_bytes;
+}
+
 void ring_release(struct ring *ring)
 {
 	if (ring->params.read_only)

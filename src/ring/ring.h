@@ -45,6 +45,11 @@ size_t ring_begin(struct ring *ring);
  * Returns 1, 0 at the end of the pass, or -EBADMSG for a corrupt header, which ends the pass. */
 int ring_next(struct ring *ring, struct sonde_record *record);
 
+/* How many bytes the writer has written since it began, in either direction. */
+uint64_t ring_written_bytes(const struct ring *ring);
+/* What that was just before it wrote the record that was last handed out. */
+uint64_t ring_written_before(const struct ring *ring, const struct sonde_record *record);
+
 /* Gives the space of all records handed out back to the writer. */
 void ring_release(struct ring *ring);
 

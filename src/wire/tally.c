@@ -23,6 +23,16 @@ static struct tally_event *event_slot(struct tally *tally, int event)
 	return array_extend(&tally->events, index + 1) ? &tally->events.items[index] : NULL;
 }
 
+bool tally_reserve(struct tally *tally, int event_count)
+{
+	bool reserved = event_slot(tally, event_count - 1);
+
+	for (int i = 0; reserved && i <= event_count; i++)
+		reserved = table_put(&tally->throttled_since, (uint64_t)i, 0, 1);
+	table_clear(&tally->throttled_since);
+	return reserved;
+}
+
 /* Start times are stored plus one, as a table cannot hold zero. */
 static void close_span(struct tally_event *event, uint64_t stored_start, uint64_t end_ns,
 		       bool lifted)

@@ -39,6 +39,9 @@ static inline bool tally_wants(uint32_t record_type)
 	       record_type == PERF_RECORD_THROTTLE || record_type == PERF_RECORD_UNTHROTTLE;
 }
 
+/* Makes room in an empty tally, so that tally_add() allocates nothing, and is safe in a signal
+ * handler, while each event has one stream and one CPU. Returns false when out of memory. */
+bool tally_reserve(struct tally *tally, int event_count);
 /* Takes in a record; those of other types are ignored. Only the records of one ring need to be in
  * order. Returns false when out of memory. */
 bool tally_add(struct tally *tally, int event, const struct sideband *sideband,
