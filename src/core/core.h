@@ -29,11 +29,13 @@ struct core_pmu;
 
 /* The events of one task or one CPU. */
 struct core_context {
+	struct core *core;
 	struct core_event *events; /* linked by `next`; each leader comes before its members */
 	struct core_task *task;	   /* NULL for a CPU */
 	int cpu;		   /* where the task runs or last ran */
 	bool running;		   /* always true for a CPU */
 	bool crowded;		   /* a group found no room, so groups take turns */
+	size_t turn;		   /* which of them goes first */
 	uint64_t time_ns;	   /* for which it has run */
 	uint64_t stamp_ns;	   /* the clock when that was worked out */
 };

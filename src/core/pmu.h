@@ -64,6 +64,7 @@ struct core_event {
 	struct core_event *next;		  /* in the context */
 	struct core_event *leader, *next_member;  /* a leader leads itself */
 	struct core_event *children, *next_child; /* inherited from this one */
+	struct core_event **child_link;		  /* what points to it in that list */
 	struct core_event *next_unsettled;
 	struct core_port *port; /* the descriptor and ring, shared with its children */
 	bool started, unsettled, must_disable, trace_announced;

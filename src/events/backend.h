@@ -84,6 +84,9 @@ struct backend_ops {
 	int (*set_signal)(struct backend_event *event, int signal, pid_t tid);
 	/* Gives the words of the event's read_format. Returns their size in bytes. */
 	ssize_t (*read)(struct backend_event *event, uint64_t *words, size_t size_bytes);
+	/* Ends the wake-up of the event's ring, before the ring is read. NULL where poll() does
+	 * that by itself. Set it as the ring's `acknowledge`, as event_set_map() does. */
+	void (*acknowledge)(struct backend_event *event);
 
 	int (*map)(struct backend_event *event, const struct backend_mapping *mapping,
 		   void **start);

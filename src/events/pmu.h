@@ -11,6 +11,9 @@ enum pmu_section {
 	PMU_FORMATS, /* "umask" is "config:8-15" */
 	PMU_ALIASES, /* "tsc" is "event=0"; "NAME.scale" and "NAME.unit" go with an alias */
 	PMU_CAPS,    /* "max_precise" is "3" */
+	/* By path from the PMU's folder: "nr_addr_filters", "sinks/NAME", "cpuN/ts_source",
+	 * "cpuN/trcidr/REGISTER" and "cpuN/mgmt/REGISTER". */
+	PMU_FILES,
 	PMU_SECTION_COUNT
 };
 

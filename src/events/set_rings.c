@@ -46,6 +46,8 @@ static int map_ring(struct event_set *set, struct event_ring *ring,
 		return result;
 	}
 	result = ring_init(&ring->ring, start, params);
+	ring->ring.acknowledge = backend->ops->acknowledge;
+	ring->ring.owner = ring->owner->handle;
 	if (!result)
 		return 0;
 	ring_destroy(&ring->ring);

@@ -20,6 +20,7 @@ struct pmu_walk {
 	struct pmu_list *pmus;
 	struct pmu *pmu;
 	enum pmu_section section;
+	char subfolder[NAME_MAX + 16]; /* of PMU_FILES, with its slash */
 };
 
 int sysfs_read_line(char *line, size_t size_bytes, const char *format, ...)
@@ -93,18 +94,58 @@ static int add_entry(void *context, const char *name)
 	return pmu_add_entry(walk->pmu, walk->section, name, line);
 }
 
+static int add_file(void *context, const char *name)
+{
+	struct pmu_walk *walk = context;
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "%s%s", walk->subfolder, name);
+	return add_entry(walk, path);
+}
+
+static int add_files_of(struct pmu_walk *walk, const char *name, const char *rest)
+{
+	char path[PATH_MAX];
+
+	snprintf(walk->subfolder, sizeof(walk->subfolder), "%s/%s", name, rest);
+	snprintf(path, sizeof(path), "%s/%s", walk->folder, walk->subfolder);
+	return folder_visit(AT_FDCWD, path, add_file, walk) == -ENOMEM ? -ENOMEM : 0;
+}
+
+/* A trace PMU links to each CPU's device, whose other links lead round in circles. */
+static int add_trace_files(void *context, const char *name)
+{
+	struct pmu_walk *walk = context;
+	int result;
+
+	if (!strcmp(name, "nr_addr_filters"))
+		return add_entry(walk, name);
+	if (!strcmp(name, "sinks"))
+		return add_files_of(walk, name, "");
+	if (strncmp(name, "cpu", 3) != 0 || name[3] < '0' || name[3] > '9')
+		return 0;
+	snprintf(walk->subfolder, sizeof(walk->subfolder), "%s/", name);
+	result = add_file(walk, "ts_source");
+	if (!result)
+		result = add_files_of(walk, name, "trcidr/");
+	return result ? result : add_files_of(walk, name, "mgmt/");
+}
+
 int sysfs_describe_pmu(struct backend *backend, struct pmu *pmu)
 {
-	static const char *const folders[PMU_SECTION_COUNT] = {
-		[PMU_FORMATS] = "format", [PMU_ALIASES] = "events", [PMU_CAPS] = "caps"
-	};
+	static const char *const folders[PMU_SECTION_COUNT] = { [PMU_FORMATS] = "format",
+								[PMU_ALIASES] = "events",
+								[PMU_CAPS] = "caps",
+								[PMU_FILES] = "." };
 	struct pmu_walk walk = { .pmu = pmu };
 	char line[VALUE_BYTES];
 
 	for (; walk.section < PMU_SECTION_COUNT; walk.section++) {
 		snprintf(walk.folder, sizeof(walk.folder), PMU_FOLDER "/%s/%s", backend->root,
 			 pmu->name, folders[walk.section]);
-		if (folder_visit(AT_FDCWD, walk.folder, add_entry, &walk) == -ENOMEM)
+		if (folder_visit(AT_FDCWD, walk.folder,
+				 walk.section == PMU_FILES ? add_trace_files : add_entry,
+				 &walk) == -ENOMEM)
 			return -ENOMEM;
 	}
 	/* A PMU inside the cores has the first file, and one outside them the second. */

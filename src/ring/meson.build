@@ -1,4 +1,6 @@
 events_sources += files(
   'aux.c',
+  'aux_writer.c',
   'ring.c',
+  'writer.c',
 )

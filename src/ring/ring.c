@@ -44,9 +44,12 @@ void ring_destroy(struct ring *ring)
 
 size_t ring_begin(struct ring *ring)
 {
-	/* Acquire: the records before the head are complete once the head is seen. */
-	uint64_t head = atomic_load_explicit(ring->head, memory_order_acquire);
+	uint64_t head;
 
+	if (ring->acknowledge)
+		ring->acknowledge(ring->owner);
+	/* Acquire: the records before the head are complete once the head is seen. */
+	head = atomic_load_explicit(ring->head, memory_order_acquire);
 	if (ring->params.backward) {
 		ring->position = head;
 		ring->end = head + MIN(ring->previous_head - head, ring->params.data_bytes);

@@ -15,6 +15,8 @@ struct ring_params {
 	bool backward;
 };
 
+struct backend_event;
+
 struct ring {
 	struct ring_params params;
 	void *control; /* the start of the mapping */
@@ -25,6 +27,9 @@ struct ring {
 	uint64_t end;		/* of this pass */
 	uint64_t previous_head; /* where the last pass over a backward ring began */
 	uint8_t *joined;	/* room for a record that wraps */
+	/* Optional, and set after ring_init(). Each pass first calls it with `owner`. */
+	void (*acknowledge)(struct backend_event *owner);
+	struct backend_event *owner;
 };
 
 size_t ring_page_bytes(void);
