@@ -15,5 +15,8 @@ events_sources += files(
   'pool.c',
   'port.c',
   'schedule.c',
+  'self.c',
+  'self_stack.c',
+  'self_usage.c',
   'task.c',
 )

@@ -150,32 +150,44 @@ static uint64_t use_periods(struct core_event *event, uint64_t amount)
 	return 1 + (amount - left) / period;
 }
 
-void core_event_count(struct core_event *event, uint64_t amount, const struct sonde_sample *sample)
+static bool overflow_for(struct core_event *event, uint64_t period,
+			 const struct sonde_sample *sample, bool may_throttle)
 {
-	bool weighted =
-		event->attr.sample_type & PERF_SAMPLE_PERIOD && !(event->attr.flags & ATTR_FREQ);
-	uint64_t overflows, next_period;
 	struct sonde_sample taken;
 
-	if (!amount || !core_event_counts(event) || core_event_excludes(event, sample))
-		return;
-	event->count += amount;
-	if (!core_event_samples(event))
-		return;
-	overflows = weighted ? 1 : use_periods(event, amount);
-	if (!overflows)
-		return;
-	taken = sample ? *sample : (struct sonde_sample){ 0 };
+	if (!sample)
+		return core_event_overflow(event, NULL, may_throttle);
+	taken = *sample;
 	taken.fields |= PERF_SAMPLE_PERIOD;
-	taken.period = weighted ? amount : event->last_period;
-	next_period = event->period;
-	for (uint64_t i = 0; i < overflows; i++) {
-		bool refused = core_event_overflow(event, sample ? &taken : NULL, i > 0);
+	taken.period = period;
+	return core_event_overflow(event, &taken, may_throttle);
+}
 
-		taken.period = event->last_period = next_period;
+void core_event_elapse(struct core_event *event, uint64_t amount, const struct sonde_sample *sample)
+{
+	uint64_t overflows, next_period = event->period;
+
+	if (!core_event_samples(event) || core_event_excludes(event, sample))
+		return;
+	overflows = use_periods(event, amount);
+	for (uint64_t i = 0; i < overflows; i++) {
+		bool refused = overflow_for(event, event->last_period, sample, i > 0);
+
+		event->last_period = next_period;
 		if (refused)
 			break;
 	}
+}
+
+void core_event_count(struct core_event *event, uint64_t amount, const struct sonde_sample *sample)
+{
+	if (!amount || !core_event_counts(event) || core_event_excludes(event, sample))
+		return;
+	event->count += amount;
+	if (event->attr.sample_type & PERF_SAMPLE_PERIOD && !(event->attr.flags & ATTR_FREQ))
+		overflow_for(event, amount, sample, false);
+	else
+		core_event_elapse(event, amount, sample);
 }
 
 static void count_in(struct core_context *context, const struct attr *kind, uint64_t amount,

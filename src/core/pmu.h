@@ -170,7 +170,11 @@ bool core_event_overflow(struct core_event *event, const struct sonde_sample *sa
  * first time without throttling. As in the kernel, an event with a fixed period and
  * PERF_SAMPLE_PERIOD overflows once on every call instead, with the amount as the period. */
 void core_event_count(struct core_event *event, uint64_t amount, const struct sonde_sample *sample);
-/* The same for every counting event of this type and config, on the task and on its CPU. */
+/* Only the overflows of that, and always one for each period. The PMU keeps the count itself. */
+void core_event_elapse(struct core_event *event, uint64_t amount,
+		       const struct sonde_sample *sample);
+/* core_event_count() for every counting event of this type and config, on the task and on its CPU.
+ */
 void core_task_count(struct core_task *task, uint32_t type, uint64_t config, uint64_t amount,
 		     const struct sonde_sample *sample);
 
