@@ -12,6 +12,7 @@ struct command {
 };
 
 static const struct command commands[] = {
+	{ "stat", command_stat, "count events" },
 	{ "record", command_record, "run a command and sample it" },
 	{ "info", command_info, "say what a recording holds and how far to trust it" },
 	{ "report", command_report, "show where the samples of a recording fall" },

@@ -13,5 +13,8 @@ cli_sources = files(
   'options.c',
   'report.c',
   'script.c',
+  'stat.c',
+  'stat_print.c',
+  'stat_table.c',
   'target.c',
 )

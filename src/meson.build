@@ -3,7 +3,7 @@ events_sources = []
 analysis_sources = []
 
 foreach folder : ['base', 'wire', 'ring', 'events', 'core', 'perfdata', 'symbols', 'unwind',
-                  'recorder', 'profile', 'export']
+                  'recorder', 'profile', 'export', 'stat']
   subdir(folder)
 endforeach
 

@@ -168,6 +168,10 @@ static enum obstacle diagnose_refusal(const struct permissions *permissions,
 			     level);
 		return OBSTACLE_PARANOID;
 	}
+	if (!permissions->perfmon && permissions->foreign_target)
+		return blame(OBSTACLE_CAPABILITY, error, code,
+			     "the process belongs to another user",
+			     "run as its owner, or get CAP_PERFMON");
 	if (!permissions->perfmon && failure->target.tid > 0 && !permissions->seccomp)
 		return blame(OBSTACLE_CAPABILITY, error, code,
 			     "the event or the process is closed to this user",

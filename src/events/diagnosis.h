@@ -7,9 +7,10 @@
 /* What decides how much this process may do. */
 struct permissions {
 	int paranoid;
-	bool perfmon;  /* CAP_PERFMON or CAP_SYS_ADMIN, in the first user namespace */
-	bool ipc_lock; /* CAP_IPC_LOCK, likewise */
-	bool seccomp;  /* a filter is in force; it need not be about perf events */
+	bool perfmon;	     /* CAP_PERFMON or CAP_SYS_ADMIN, in the first user namespace */
+	bool ipc_lock;	     /* CAP_IPC_LOCK, likewise */
+	bool seccomp;	     /* a filter is in force; it need not be about perf events */
+	bool foreign_target; /* the task in question is another user's */
 	uint64_t sample_rate_hz;
 	uint64_t user_lock_bytes; /* perf_event_mlock_kb for all CPUs; shared by the user's rings */
 	uint64_t memlock_bytes;	  /* RLIMIT_MEMLOCK, which comes on top; UINT64_MAX for none */

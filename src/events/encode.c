@@ -9,6 +9,8 @@ static int encode(const struct event *event, uint8_t *out, size_t size_bytes,
 	uint32_t used_bytes = MIN(size_bytes, ATTR_MAX_BYTES);
 	uint8_t bytes[ATTR_MAX_BYTES];
 
+	if (event->tool)
+		return fail(error, EINVAL, "%s is not an event of the kernel", event->name);
 	attr_encode(&event->attr, bytes, sizeof(bytes));
 	for (size_t at = used_bytes; at < sizeof(bytes); at++) {
 		if (bytes[at])

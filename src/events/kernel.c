@@ -7,6 +7,7 @@
 #include "events/child.h"
 #include "events/diagnosis.h"
 #include "events/sysfs.h"
+#include "events/tasks.h"
 #include "events/tracefs.h"
 
 struct kernel {
@@ -150,8 +151,13 @@ static void explain(struct backend *backend, const struct backend_failure *failu
 		    struct sonde_error *error)
 {
 	struct permissions permissions;
+	uint64_t owner;
 
 	permissions_read(backend->root, &permissions);
+	permissions.foreign_target =
+		failure->target.tid > 0 && !(failure->target.flags & PERF_FLAG_PID_CGROUP) &&
+		!task_read_number(backend->root, failure->target.tid, "status", "Uid", &owner) &&
+		owner != getuid();
 	diagnose(&permissions, failure, error);
 }
 

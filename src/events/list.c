@@ -13,6 +13,7 @@
 
 #include "events/names.h"
 #include "events/parser.h"
+#include "events/vendor.h"
 
 #define NAME_STOPS ":/,{} "
 #define MODIFIERS "ukhIGHpPSDe"
@@ -166,6 +167,55 @@ static int add_from_pmus(struct parser *parser, const char *place, const char *n
 	return result ? fail_system(parser->error, result, "cannot list the PMUs") : 0;
 }
 
+static int consider_vendor_name(void *nearest, const char *name, const char *description)
+{
+	(void)description;
+	nearest_consider(nearest, name);
+	return 0;
+}
+
+/* Adds the event that starts at a place if libpfm4 knows it. Its names may hold colons, so it gets
+ * all but the terms and our own modifiers. Returns -ENOENT, and changes nothing, if it does not. */
+static int add_from_vendor(struct parser *parser, const char *place)
+{
+	size_t length = strcspn(place, "/,{} ");
+	struct event event = { 0 };
+	char name[WORD_BYTES], *colon;
+	const char *problem;
+	int result;
+
+	if (length >= sizeof(name))
+		return -ENOENT;
+	snprintf(name, sizeof(name), "%.*s", (int)length, place);
+	colon = strrchr(name, ':');
+	if (colon && !colon[1 + strspn(colon + 1, MODIFIERS)])
+		*colon = '\0';
+	result = vendor_event_find(name, &event.attr, &problem);
+	if (result == -EINVAL)
+		return parser_mistake(parser, place, "%s in '%s'", problem, name);
+	if (result)
+		return -ENOENT;
+	parser->at = place + strlen(name);
+	event.levels_chosen = event.attr.flags;
+	for (size_t i = 0; i < parser->backend->pmus.all.count; i++) {
+		struct pmu *pmu = &parser->backend->pmus.all.items[i];
+
+		if (pmu->type == event.attr.type && !backend_describe_pmu(parser->backend, pmu))
+			event.pmu = pmu;
+	}
+	return parser_add(parser, event);
+}
+
+static int add_tool_event(struct parser *parser, enum tool_event tool)
+{
+	struct attr dummy = { .type = PERF_TYPE_SOFTWARE,
+			      .config = PERF_COUNT_SW_DUMMY,
+			      .flags = ATTR_EXCLUDE_KERNEL | ATTR_EXCLUDE_HV };
+
+	return parser_add(parser,
+			  (struct event){ .attr = dummy, .levels_chosen = true, .tool = tool });
+}
+
 static int unknown_event(struct parser *parser, const char *place, const char *name)
 {
 	const struct pmu_list *pmus = &parser->backend->pmus;
@@ -180,6 +230,9 @@ static int unknown_event(struct parser *parser, const char *place, const char *n
 		if (event->other_name)
 			nearest_consider(&nearest, event->other_name);
 	}
+	for (size_t tool = TOOL_DURATION; tool < TOOL_COUNT; tool++)
+		nearest_consider(&nearest, tool_event_names[tool]);
+	vendor_events_visit(consider_vendor_name, &nearest);
 	for (size_t i = 0; cache_event_name(i, cache_name, sizeof(cache_name)); i++)
 		nearest_consider(&nearest, cache_name);
 	for (size_t i = 0; i < pmus->all.count; i++) {
@@ -197,13 +250,29 @@ static bool tracepoint_follows(const struct parser *parser)
 	       strspn(parser->at + 1, MODIFIERS) < strcspn(parser->at + 1, NAME_STOPS);
 }
 
+/* "A:B" is a tracepoint or, failing that, a vendor's event with a unit mask. */
+static int parse_tracepoint(struct parser *parser, const char *place, const char *system)
+{
+	char name[WORD_BYTES];
+	int result, as_vendor;
+
+	parser->at++;
+	result = parser_word(parser, NAME_STOPS, name);
+	if (!result)
+		result = parser_add_tracepoints(parser, place, system, name);
+	if (!result || result == -ENOMEM)
+		return result;
+	as_vendor = add_from_vendor(parser, place);
+	return as_vendor == -ENOENT ? result : as_vendor;
+}
+
 /* Adds the events that a name stands for, which may be several. */
 static int parse_name(struct parser *parser)
 {
 	size_t first = parser->list->all.count;
-	char name[WORD_BYTES], second[WORD_BYTES];
 	const char *place = parser->at;
-	struct event event = { 0 };
+	struct attr generic = { 0 };
+	char name[WORD_BYTES];
 	int result = parser_word(parser, NAME_STOPS, name);
 
 	if (result)
@@ -212,17 +281,36 @@ static int parse_name(struct parser *parser)
 		return parser_mistake(parser, place, "expected an event");
 	if (!strcmp(name, "mem") && parser_skip(parser, ':'))
 		return parse_breakpoint(parser);
-	if (generic_event_find(name, &event.attr))
-		return parser_add(parser, event);
-	if (tracepoint_follows(parser)) {
-		parser->at++;
-		result = parser_word(parser, NAME_STOPS, second);
-		return result ? result : parser_add_tracepoints(parser, place, name, second);
+	if (generic_event_find(name, &generic))
+		return parser_add_generic(parser, &generic);
+	for (enum tool_event tool = TOOL_DURATION; tool < TOOL_COUNT; tool++) {
+		if (!strcmp(name, tool_event_names[tool]))
+			return add_tool_event(parser, tool);
 	}
+	if (tracepoint_follows(parser))
+		return parse_tracepoint(parser, place, name);
 	result = add_from_pmus(parser, place, name);
-	if (!result && parser->list->all.count == first)
-		return unknown_event(parser, place, name);
-	return result;
+	if (result || parser->list->all.count > first)
+		return result;
+	result = add_from_vendor(parser, place);
+	return result == -ENOENT ? unknown_event(parser, place, name) : result;
+}
+
+/* One name stood for an event of each of several PMUs. */
+static int name_with_pmu(struct parser *parser, struct event *event, const char *start,
+			 const char *suffix)
+{
+	char name[4 * WORD_BYTES];
+	const char *joint = "/";
+	int name_length = (int)(suffix - start);
+
+	if (*suffix == '/' && suffix[1] != '/')
+		joint = ",";
+	suffix += strspn(suffix, ":/");
+	snprintf(name, sizeof(name), "%s/%.*s%s%.*s", event->pmu->name, name_length, start, joint,
+		 (int)(parser->at - suffix), suffix);
+	event->name = arena_string(&parser->list->strings, name, strlen(name));
+	return event->name ? 0 : fail_memory(parser->error);
 }
 
 /* `suffix` is where the terms and modifiers begin. */
@@ -260,8 +348,14 @@ static int parse_event(struct parser *parser)
 	}
 	if (!result && (parser_skip(parser, ':') || isalpha((unsigned char)*parser->at)))
 		result = parse_modifiers(parser, first);
-	for (size_t i = first; !result && i < list->all.count; i++)
-		result = name_event(parser, &list->all.items[i], start, suffix);
+	for (size_t i = first; !result && i < list->all.count; i++) {
+		struct event *event = &list->all.items[i];
+
+		if (!event->name && event->pmu && list->all.count - first > 1)
+			result = name_with_pmu(parser, event, start, suffix);
+		else
+			result = name_event(parser, event, start, suffix);
+	}
 	return result;
 }
 
@@ -296,7 +390,8 @@ static int parse_item(struct parser *parser)
 		list->all.items[i].leader = first;
 		list->all.items[i].grouped = true;
 	}
-	return parser_skip(parser, ':') ? parse_modifiers(parser, first) : 0;
+	result = parser_split_group(parser, first);
+	return !result && parser_skip(parser, ':') ? parse_modifiers(parser, first) : result;
 }
 
 int event_list_parse(struct event_list *list, struct backend *backend, const char *text,

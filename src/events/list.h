@@ -3,6 +3,7 @@
 #define EVENTS_LIST_H
 
 #include "events/backend.h"
+#include "events/names.h"
 
 struct event {
 	const char *name; /* as it was written, unless a term renames it */
@@ -18,6 +19,9 @@ struct event {
 	const char *alias;	/* the PMU's name for it, or NULL */
 	const char *tracepoint; /* "system/name", or NULL */
 	const char *filter;	/* in the kernel's syntax, or NULL */
+	const char *unit;	/* of its alias, or NULL */
+	double unit_scale;	/* what turns a count into that unit, or zero */
+	enum tool_event tool;	/* its attributes are then those of a dummy */
 	/* If it is not supported or not permitted, a set opens without it and sets `refusal`. */
 	bool optional;
 	int refusal; /* a positive errno value */
@@ -38,6 +42,9 @@ int event_list_parse(struct event_list *list, struct backend *backend, const cha
 int event_list_parse_all(struct event_list *list, struct backend *backend, const char *const *texts,
 			 const char *const *filters, struct sonde_error *error);
 void event_list_free(struct event_list *list);
+
+/* Whether it counts on only one of this machine's several kinds of core. */
+bool event_is_hybrid(const struct event *event, const struct backend *backend);
 
 static inline bool event_runs_on(const struct event *event, int cpu)
 {

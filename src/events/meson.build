@@ -8,6 +8,7 @@ events_sources += files(
   'cpus.c',
   'diagnosis.c',
   'encode.c',
+  'hybrid.c',
   'kernel.c',
   'kernel_calls.c',
   'list.c',
@@ -18,6 +19,7 @@ events_sources += files(
   'parser.c',
   'period_log.c',
   'pmu.c',
+  'probe.c',
   'sampler.c',
   'sampler_control.c',
   'sampler_plan.c',
@@ -29,5 +31,6 @@ events_sources += files(
   'target.c',
   'tasks.c',
   'tracefs.c',
+  'vendor.c',
   'user_read.c',
 )

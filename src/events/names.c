@@ -34,6 +34,12 @@ const struct generic_event generic_events[] = {
 	{ 0 },
 };
 
+const char *const tool_event_names[TOOL_COUNT] = {
+	[TOOL_DURATION] = "duration_time",
+	[TOOL_USER_TIME] = "user_time",
+	[TOOL_SYSTEM_TIME] = "system_time",
+};
+
 enum {
 	SPELLINGS = 4,
 	CACHE_OP_SHIFT = 8,

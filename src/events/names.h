@@ -14,6 +14,17 @@ struct generic_event {
 /* Hardware and software events. The last has no name. */
 extern const struct generic_event generic_events[];
 
+/* What a counting tool measures by itself. */
+enum tool_event {
+	TOOL_NONE,
+	TOOL_DURATION,
+	TOOL_USER_TIME,
+	TOOL_SYSTEM_TIME,
+	TOOL_COUNT
+};
+
+extern const char *const tool_event_names[TOOL_COUNT];
+
 /* Writes the usual name of the cache event with an index from zero. Returns false past the last. */
 bool cache_event_name(size_t index, char *name, size_t size_bytes);
 

@@ -1,5 +1,7 @@
 /* The terms between an event's slashes. */
 #include <inttypes.h>
+#include <locale.h>
+#include <stdio.h>
 
 #include "events/names.h"
 #include "events/parser.h"
@@ -130,7 +132,7 @@ static int unknown_term(struct parser *parser, const struct event *event, const 
 static int apply_term(struct parser *parser, struct event *event, const struct term *term)
 {
 	const char *format = find_format(event, term->name);
-	struct attr raw;
+	struct attr generic;
 
 	for (size_t i = 0; i < COUNT_OF(settings); i++) {
 		if (!strcmp(term->name, settings[i].name))
@@ -138,9 +140,11 @@ static int apply_term(struct parser *parser, struct event *event, const struct t
 	}
 	if (format)
 		return apply_format(parser, event, term, format);
-	if (event->pmu && !term->has_value && generic_event_find(term->name, &raw) &&
-	    raw.type == PERF_TYPE_RAW) {
-		event->attr.config = raw.config;
+	if (event->pmu && !term->has_value && generic_event_find(term->name, &generic) &&
+	    (generic.type == PERF_TYPE_RAW ||
+	     (generic.type != PERF_TYPE_SOFTWARE &&
+	      (event->pmu->in_cores || event->pmu->type == PERF_TYPE_RAW)))) {
+		parser_bind_generic(parser, event, &generic);
 		return 0;
 	}
 	return unknown_term(parser, event, term);
@@ -159,6 +163,31 @@ static bool user_gives(const struct parser *parser, const char *place, const cha
 		place += strcspn(place, ",/");
 	}
 	return false;
+}
+
+static const char *alias_property(const struct event *event, const char *property)
+{
+	char name[2 * WORD_BYTES];
+
+	snprintf(name, sizeof(name), "%s.%s", event->alias, property);
+	return pmu_value(event->pmu, PMU_ALIASES, name);
+}
+
+static int apply_unit(struct parser *parser, struct event *event)
+{
+	const char *scale = alias_property(event, "scale");
+	locale_t plain;
+
+	event->unit = alias_property(event, "unit");
+	if (!scale)
+		return 0;
+	/* The kernel writes a decimal point, whatever the caller's locale. */
+	plain = newlocale(LC_NUMERIC_MASK, "C", (locale_t)0);
+	if (!plain)
+		return fail_memory(parser->error);
+	event->unit_scale = strtod_l(scale, NULL, plain);
+	freelocale(plain);
+	return 0;
 }
 
 int parser_apply_alias(struct parser *parser, const char *place, struct event *event,
@@ -184,7 +213,7 @@ int parser_apply_alias(struct parser *parser, const char *place, struct event *e
 	} while (!result && parser_skip(&definition, ','));
 	if (result)
 		error_prefix(parser->error, "the definition of %s/%s/", event->pmu->name, alias);
-	return result;
+	return result ? result : apply_unit(parser, event);
 }
 
 int parse_terms(struct parser *parser, struct event *event)

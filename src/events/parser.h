@@ -42,6 +42,13 @@ int parse_terms(struct parser *parser, struct event *event);
 /* Applies an alias of the event's PMU. */
 int parser_apply_alias(struct parser *parser, const char *place, struct event *event,
 		       const char *alias);
+/* Adds an event that the kernel knows by number: once, or once for each kind of core. */
+int parser_add_generic(struct parser *parser, const struct attr *generic);
+/* Makes an event of a core's PMU count a hardware, cache or raw event. */
+void parser_bind_generic(const struct parser *parser, struct event *event,
+			 const struct attr *generic);
+/* Turns the last group, which starts at an index, into one for each kind of core. */
+int parser_split_group(struct parser *parser, size_t first);
 /* Adds the tracepoints that match two shell patterns. */
 int parser_add_tracepoints(struct parser *parser, const char *place, const char *system,
 			   const char *name);

@@ -25,6 +25,7 @@ struct pmu_entry {
 struct pmu {
 	const char *name;
 	uint32_t type;
+	bool in_cores; /* it is the PMU of one kind of core, and says which CPUs those are */
 	/* The rest is filled in by backend_describe_pmu(). */
 	bool described;
 	struct cpu_list cpus; /* empty if it works on all */

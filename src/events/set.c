@@ -51,6 +51,8 @@ static int open_event(struct event_set *set, struct negotiation *negotiation, si
 	int result = 0;
 
 	event->refusal = 0;
+	if (event->tool && !event->optional)
+		return fail(error, EINVAL, "%s is measured only by sonde stat", event->name);
 	for (size_t site = 0; !result && site < set->site_count; site++) {
 		struct event_slot *slot = event_set_slot(set, site, index);
 		struct backend_event *leader = event_set_slot(set, site, event->leader)->handle;

@@ -69,11 +69,15 @@ int sysfs_cpus(struct backend *backend, struct cpu_list *cpus)
 static int add_pmu(void *context, const char *name)
 {
 	struct pmu_walk *walk = context;
-	char line[32];
+	char line[VALUE_BYTES];
 
 	if (sysfs_read_line(line, sizeof(line), "%s/%s/type", walk->folder, name))
 		return 0;
-	return pmu_list_add(walk->pmus, name, (uint32_t)strtoul(line, NULL, 10));
+	if (pmu_list_add(walk->pmus, name, (uint32_t)strtoul(line, NULL, 10)))
+		return -ENOMEM;
+	walk->pmus->all.items[walk->pmus->all.count - 1].in_cores =
+		!sysfs_read_line(line, sizeof(line), "%s/%s/cpus", walk->folder, name) && line[0];
+	return 0;
 }
 
 int sysfs_list_pmus(struct backend *backend, struct pmu_list *pmus)

@@ -203,7 +203,7 @@ static int open_once(struct target *target, struct event_set *set, struct event_
 	return result;
 }
 
-static size_t count_new_threads(const struct target *target)
+size_t target_count_new_threads(const struct target *target)
 {
 	struct task_list now = { 0 };
 	size_t count = 0;
@@ -226,7 +226,7 @@ static int attach(struct target *target, struct event_set *set, struct event_lis
 
 		if (!result)
 			result = open_once(target, set, list, per_cpu, notifier, error);
-		new_count = result ? 0 : count_new_threads(target);
+		new_count = result ? 0 : target_count_new_threads(target);
 		if (!new_count)
 			return result;
 		if (attempt == ATTACH_ATTEMPTS) {

@@ -50,6 +50,9 @@ int target_init(struct target *target, struct backend *backend, const struct son
 int target_open_set(struct target *target, struct event_set *set, struct event_list *list,
 		    bool per_cpu, const struct notifier *notifier, struct sonde_error *error);
 
+/* How many threads of the named processes are not among those that the set was opened on. */
+size_t target_count_new_threads(const struct target *target);
+
 /* Whether all named processes and threads have ended; never true of a command or of CPUs. It
  * reads one small file, and is meant to be asked ten or twenty times a second. */
 bool target_has_ended(struct target *target);

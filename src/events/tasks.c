@@ -11,6 +11,8 @@ enum {
 	FILE_LIMIT_BYTES = 1 << 20,
 	/* Fields of the file "stat", numbered as in proc(5). */
 	FIELD_STATE = 3,
+	FIELD_MINOR_FAULTS = 10,
+	FIELD_MAJOR_FAULTS = 12,
 	FIELD_THREAD_COUNT = 20,
 	FIELD_START_TIME = 22,
 };
@@ -86,6 +88,10 @@ static int parse_state(const char *text, struct task_state *state)
 			return -EBADMSG;
 		if (field == FIELD_STATE)
 			state->exited = *at == 'Z' || *at == 'X';
+		else if (field == FIELD_MINOR_FAULTS)
+			state->minor_faults = strtoull(at, NULL, 10);
+		else if (field == FIELD_MAJOR_FAULTS)
+			state->major_faults = strtoull(at, NULL, 10);
 		else if (field == FIELD_THREAD_COUNT)
 			state->thread_count = strtoull(at, NULL, 10);
 	}

@@ -24,6 +24,8 @@ struct task_list {
 struct task_state {
 	char name[TASK_NAME_BYTES];
 	bool exited; /* and not yet collected by its parent */
+	uint64_t minor_faults;
+	uint64_t major_faults;
 	uint64_t thread_count;
 	uint64_t start_ticks;
 };

@@ -1,0 +1,6 @@
+analysis_sources += files(
+  'opening.c',
+  'rows.c',
+  'stat.c',
+  'usage.c',
+)
