@@ -35,13 +35,13 @@ struct sonde_count {
 	uint64_t enabled_ns; /* for which it was started and its target ran, summed over threads */
 	uint64_t running_ns; /* the part of that for which it was on the PMU */
 	const char *name;    /* gains the modifier u if only user space may be counted */
-	const char *reason;  /* why it is not permitted or not supported; otherwise empty */
+	const char *reason;  /* why it could not be opened, with the remedy; otherwise empty */
 	uint32_t state;	     /* enum sonde_count_state */
 };
 
 /* Opens a list of events such as "{cycles,instructions},page-faults", stopped and at zero. One that
- * is not permitted or not supported is no failure: its count says so, and the rest of its group
- * goes on without it. Returns 0, -EINVAL for a mistake in the events or the options, -ESRCH or
+ * is not permitted or not supported is no failure: its count says so, and if it leads a group, the
+ * members are not counted. Returns 0, -EINVAL for a mistake in the events or the options, -ESRCH or
  * -ENODEV if there is no such task or CPU, -ENOMEM, or another errno with which an event was
  * refused. The caller frees the counters. */
 SONDE_API int sonde_counters_new(const char *events, const struct sonde_counters_options *options,

@@ -3,75 +3,97 @@
 
 #include <stdio.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "events/diagnosis.h"
-#include "events/negotiate.h"
 #include "events/scope.h"
 
-enum {
-	ATTACH_ATTEMPTS = 4
-};
-
-struct opening {
-	struct sonde_counters *counters;
-	const struct sonde_counters_options *options;
-	struct negotiation negotiation;
-	struct sonde_error *error;
-};
-
-static int refuse(struct sonde_counters *counters, size_t index, uint32_t state, const char *reason,
-		  struct sonde_error *error)
+/* Only a CPU's own PMU has registers. */
+static bool may_have_register(const struct attr *attr)
 {
-	const char *copy = arena_string(&counters->list.strings, reason, strlen(reason));
-
-	if (!copy)
-		return fail_memory(error);
-	counters->counters[index] = (struct counter){ .refusal = state, .reason = copy };
-	return 0;
+	return attr->type != PERF_TYPE_SOFTWARE && attr->type != PERF_TYPE_TRACEPOINT &&
+	       attr->type != PERF_TYPE_BREAKPOINT;
 }
 
-static uint32_t state_of_failure(const struct backend_failure *failure, bool leads)
+static void plan_events(struct sonde_counters *counters, uint32_t scope)
 {
-	int code = failure->code;
+	for (size_t i = 0; i < counters->list.all.count; i++) {
+		struct event *event = &counters->list.all.items[i];
+		struct attr *attr = &event->attr;
 
-	if (code == EACCES || code == EPERM || code == ENOSYS)
-		return SONDE_COUNT_NOT_PERMITTED;
-	/* x86 answers EINVAL for a cache event that the CPU lacks. */
-	if (code_means_unsupported(code) ||
-	    (code == EINVAL && leads && failure->attr->type == PERF_TYPE_HW_CACHE))
-		return SONDE_COUNT_NOT_SUPPORTED;
-	return SONDE_COUNT_NOT_COUNTED;
-}
-
-/* A refusal at the first site becomes the event's state. Anything else fails the whole. */
-static int take_failure(struct opening *opening, size_t index,
-			const struct backend_failure *failure, bool leads)
-{
-	struct sonde_counters *counters = opening->counters;
-	uint32_t state = state_of_failure(failure, leads);
-	struct sonde_error why;
-	char reason[sizeof(why.message) + sizeof(why.remedy) + 2];
-
-	if (failure->code == ESRCH)
-		return -ESRCH;
-	counters->backend->ops->explain(counters->backend, failure, &why);
-	if (state == SONDE_COUNT_NOT_COUNTED || counters->counters[index].negotiated) {
-		error_set(opening->error, failure->code, "cannot open %s: %s",
-			  counters->list.all.items[index].name, why.message);
-		error_remedy(opening->error, "%s", why.remedy);
-		return -failure->code;
+		event->optional = true;
+		attr->read_format = PERF_FORMAT_TOTAL_TIME_ENABLED |
+				    PERF_FORMAT_TOTAL_TIME_RUNNING |
+				    (event->grouped ? PERF_FORMAT_GROUP : 0);
+		attr->flags |= event->leader == i ? ATTR_DISABLED : 0;
+		attr->flags |=
+			scope == SONDE_SCOPE_PROCESS && !event->no_inherit ? ATTR_INHERIT : 0;
+		if (counters->registers && may_have_register(attr))
+			user_read_request(counters->backend, event);
 	}
+}
+
+static bool happens_only_in_kernel(const struct attr *attr)
+{
+	return attr->type == PERF_TYPE_SOFTWARE &&
+	       (attr->config == PERF_COUNT_SW_CONTEXT_SWITCHES ||
+		attr->config == PERF_COUNT_SW_CPU_MIGRATIONS ||
+		attr->config == PERF_COUNT_SW_CGROUP_SWITCHES);
+}
+
+/* Returns the text, or NULL when out of memory. */
+static const char *explain_refusal(struct sonde_counters *counters, size_t index)
+{
+	const struct event *event = &counters->list.all.items[index];
+	struct backend_failure failure = { .code = event->refusal,
+					   .attr = &event->attr,
+					   .target = counters->set.slots[index].target };
+	struct sonde_error why;
+	char reason[sizeof(why.message) + sizeof("; ") + sizeof(why.remedy)];
+
+	counters->backend->ops->explain(counters->backend, &failure, &why);
 	snprintf(reason, sizeof(reason), "%s%s%s", why.message, why.remedy[0] ? "; " : "",
 		 why.remedy);
-	return refuse(counters, index, state, reason, opening->error);
+	return arena_string(&counters->list.strings, reason, strlen(reason));
 }
 
-/* Only the thread that is watched can read a register, and only a CPU's PMU has one. */
-static bool may_have_register(const struct opening *opening, const struct attr *attr,
-			      const struct backend_target *site)
+static bool describe_counter(struct sonde_counters *counters, size_t index)
 {
-	return opening->counters->registers && site->tid == 0 && attr->type != PERF_TYPE_SOFTWARE &&
-	       attr->type != PERF_TYPE_TRACEPOINT && attr->type != PERF_TYPE_BREAKPOINT;
+	const struct event *events = counters->list.all.items, *event = &events[index];
+	struct sonde_count *blank = &counters->counters[index].blank;
+
+	*blank = (struct sonde_count){ .name = event->name, .reason = "" };
+	if (event->refusal) {
+		blank->state = code_means_denied(event->refusal) ? SONDE_COUNT_NOT_PERMITTED
+								 : SONDE_COUNT_NOT_SUPPORTED;
+		blank->reason = explain_refusal(counters, index);
+	} else if (events[event->leader].refusal) {
+		blank->reason = "the leader of its group could not be opened";
+	} else if (happens_only_in_kernel(&event->attr) &&
+		   event->attr.flags & ATTR_EXCLUDE_KERNEL) {
+		blank->state = SONDE_COUNT_NOT_SUPPORTED;
+		blank->reason = "it happens only in the kernel; leave out the modifier";
+	}
+	return blank->reason;
+}
+
+static bool list_groups(struct sonde_counters *counters, size_t site)
+{
+	const struct event *events = counters->list.all.items;
+	size_t count = counters->list.all.count;
+
+	for (size_t at = 0; at < count;) {
+		struct counter_group group = { .slots = event_set_slot(&counters->set, site, 0),
+					       .first = at,
+					       .grouped = events[at].grouped };
+
+		while (at < count && events[at].leader == group.first)
+			at++;
+		group.end = at;
+		if (group.slots[group.first].handle && !array_push(&counters->groups, group))
+			return false;
+	}
+	return true;
 }
 
 static bool remember_reader(struct sonde_counters *counters)
@@ -109,173 +131,28 @@ static void map_page(struct sonde_counters *counters, struct counter *counter,
 		ops->unmap(handle, page, mapping.size_bytes);
 }
 
-static int open_counter(struct opening *opening, size_t index, const struct backend_target *site,
-			struct counter_group *group)
-{
-	struct sonde_counters *counters = opening->counters;
-	struct event *event = &counters->list.all.items[index];
-	struct counter *counter = &counters->counters[index];
-	struct backend *backend = counters->backend;
-	struct backend_failure failure = { .attr = &event->attr, .target = *site };
-	struct backend_event *handle;
-
-	if (!event_runs_on(event, site->cpu))
-		return refuse(counters, index, SONDE_COUNT_NOT_SUPPORTED,
-			      "its PMU is not on this CPU", opening->error);
-	if (!array_reserve(&counters->handles, counters->handles.count + 1))
-		return fail_memory(opening->error);
-	event->attr.flags |= group->leader ? 0 : ATTR_DISABLED;
-	if (may_have_register(opening, &event->attr, site))
-		user_read_request(backend, event);
-	failure.code = counter->negotiated ? -backend->ops->open(backend, &event->attr, site,
-								 group->leader, &handle)
-					   : -negotiate_open(&opening->negotiation, event, site,
-							     group->leader, &handle);
-	if (failure.code)
-		return take_failure(opening, index, &failure, !group->leader);
-	counters->handles.items[counters->handles.count++] = handle;
-	counter->negotiated = true;
-	if (!group->leader)
-		group->leader = handle;
-	if (may_have_register(opening, &event->attr, site))
-		map_page(counters, counter, handle);
-	return 0;
-}
-
-static int open_site(struct opening *opening, const struct backend_target *site)
-{
-	struct sonde_counters *counters = opening->counters;
-	const struct event *events = counters->list.all.items;
-	size_t count = counters->list.all.count;
-
-	for (size_t at = 0; at < count;) {
-		struct counter_group group = {
-			.first = at, .grouped = events[at].attr.read_format & PERF_FORMAT_GROUP
-		};
-
-		for (; at < count && events[at].leader == group.first; at++) {
-			int result = counters->counters[at].refusal
-					     ? 0
-					     : open_counter(opening, at, site, &group);
-
-			if (result)
-				return result;
-		}
-		group.end = at;
-		if (group.leader && !array_push(&counters->groups, group))
-			return fail_memory(opening->error);
-	}
-	return 0;
-}
-
-/* Members go first, or each would carry on as a group of its own. */
-static void close_down_to(struct sonde_counters *counters, size_t handle_count, size_t group_count)
-{
-	while (counters->handles.count > handle_count)
-		counters->backend->ops->close(counters->handles.items[--counters->handles.count]);
-	counters->groups.count = group_count;
-}
-
-static int open_sites(struct opening *opening, const struct scope_sites *sites)
-{
-	struct sonde_counters *counters = opening->counters;
-	size_t gone = 0;
-
-	for (size_t i = 0; i < sites->count; i++) {
-		size_t handle_count = counters->handles.count, group_count = counters->groups.count;
-		int result = open_site(opening, &sites->items[i]);
-
-		if (result && result != -ESRCH)
-			return result;
-		if (result) {
-			close_down_to(counters, handle_count, group_count);
-			gone++;
-		}
-	}
-	if (gone == sites->count)
-		return fail(opening->error, ESRCH, "there is no running task %d",
-			    opening->options->id);
-	return 0;
-}
-
-/* Both lists are in the same order. */
-static bool has_new_thread(const struct scope_sites *before, const struct scope_sites *after)
-{
-	size_t at = 0;
-
-	for (size_t i = 0; i < after->count; i++) {
-		while (at < before->count && before->items[at].tid != after->items[i].tid)
-			at++;
-		if (at == before->count)
-			return true;
-	}
-	return false;
-}
-
-/* A thread that starts meanwhile may or may not have inherited the counters. Opening them on it
- * could count it twice, so the only sure way is to begin again. */
-static int open_scope(struct opening *opening)
-{
-	const struct sonde_counters_options *options = opening->options;
-	struct backend *backend = opening->counters->backend;
-	struct scope_sites sites = { 0 };
-	int result = scope_list_sites(backend, options->scope, options->id, &sites, opening->error);
-
-	for (int attempt = 1; !result; attempt++) {
-		struct scope_sites later = { 0 };
-		bool raced;
-
-		result = open_sites(opening, &sites);
-		raced = !result && options->scope == SONDE_SCOPE_PROCESS &&
-			!scope_list_sites(backend, options->scope, options->id, &later, NULL) &&
-			has_new_thread(&sites, &later);
-		array_free(&sites);
-		sites = later;
-		if (raced && attempt == ATTACH_ATTEMPTS)
-			notify(opening->negotiation.notifier,
-			       "threads that started while the counters were opened may be missed");
-		if (!raced || attempt == ATTACH_ATTEMPTS)
-			break;
-		close_down_to(opening->counters, 0, 0);
-	}
-	array_free(&sites);
-	return result;
-}
-
-static bool happens_only_in_kernel(const struct attr *attr)
-{
-	return attr->type == PERF_TYPE_SOFTWARE &&
-	       (attr->config == PERF_COUNT_SW_CONTEXT_SWITCHES ||
-		attr->config == PERF_COUNT_SW_CPU_MIGRATIONS ||
-		attr->config == PERF_COUNT_SW_CGROUP_SWITCHES);
-}
-
-static int prepare_events(struct sonde_counters *counters, uint32_t scope,
-			  struct sonde_error *error)
+static bool prepare_reading(struct sonde_counters *counters)
 {
 	size_t count = counters->list.all.count;
 
 	counters->counters = calloc(count, sizeof(*counters->counters));
 	counters->at_reset = calloc(count, sizeof(*counters->at_reset));
 	if (!counters->counters || !counters->at_reset)
-		return fail_memory(error);
+		return false;
 	for (size_t i = 0; i < count; i++) {
-		struct event *event = &counters->list.all.items[i];
-		struct counter *counter = &counters->counters[i];
+		struct backend_event *handle = counters->set.slots[i].handle;
 
-		event->attr.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED |
-					  PERF_FORMAT_TOTAL_TIME_RUNNING |
-					  (event->grouped ? PERF_FORMAT_GROUP : 0);
-		if (scope == SONDE_SCOPE_PROCESS && !event->no_inherit)
-			event->attr.flags |= ATTR_INHERIT;
-		counter->reason = "";
-		if (happens_only_in_kernel(&event->attr) &&
-		    event->attr.flags & ATTR_EXCLUDE_KERNEL) {
-			counter->refusal = SONDE_COUNT_NOT_SUPPORTED;
-			counter->reason = "it happens only in the kernel; leave out the modifier";
-		}
+		if (!describe_counter(counters, i))
+			return false;
+		if (handle && counters->registers &&
+		    may_have_register(&counters->list.all.items[i].attr))
+			map_page(counters, &counters->counters[i], handle);
 	}
-	return 0;
+	for (size_t site = 0; site < counters->set.site_count; site++) {
+		if (!list_groups(counters, site))
+			return false;
+	}
+	return true;
 }
 
 int counters_open(struct backend *backend, const struct user_registers *registers,
@@ -284,7 +161,6 @@ int counters_open(struct backend *backend, const struct user_registers *register
 {
 	struct notifier notifier = { options->notice, options->notice_context };
 	struct sonde_counters *made = calloc(1, sizeof(*made));
-	struct opening opening = { .counters = made, .options = options, .error = error };
 	int result;
 
 	if (!made) {
@@ -292,15 +168,15 @@ int counters_open(struct backend *backend, const struct user_registers *register
 		return fail_memory(error);
 	}
 	made->backend = backend;
-	made->registers = registers;
-	opening.negotiation = (struct negotiation){ .backend = backend,
-						    .list = &made->list,
-						    .notifier = &notifier };
+	made->registers = scope_is_caller(options->scope, options->id, gettid()) ? registers : NULL;
 	result = event_list_parse(&made->list, backend, events, error);
-	if (!result)
-		result = prepare_events(made, options->scope, error);
-	if (!result)
-		result = open_scope(&opening);
+	if (!result) {
+		plan_events(made, options->scope);
+		result = scope_open_set(&made->set, backend, &made->list, options->scope,
+					options->id, &notifier, error);
+	}
+	if (!result && !prepare_reading(made))
+		result = fail_memory(error);
 	if (result)
 		sonde_counters_free(made);
 	else
@@ -308,19 +184,14 @@ int counters_open(struct backend *backend, const struct user_registers *register
 	return result;
 }
 
-/* Pages exist only where there is one site, whose handles are those of the events not refused. */
+/* The child of a fork has none of the pages, and may have other mappings in their place. */
 static void unmap_pages(struct sonde_counters *counters)
 {
-	size_t handle = 0;
-
-	/* The child of a fork has no such mappings, and may have others in their place. */
 	for (size_t i = 0; *counters->reader && i < counters->list.all.count; i++) {
-		const struct counter *counter = &counters->counters[i];
-
-		if (counter->page)
-			counters->backend->ops->unmap(counters->handles.items[handle],
-						      counter->page, ring_page_bytes());
-		handle += counter->negotiated;
+		if (counters->counters[i].page)
+			counters->backend->ops->unmap(counters->set.slots[i].handle,
+						      counters->counters[i].page,
+						      ring_page_bytes());
 	}
 	munmap(counters->reader, ring_page_bytes());
 }
@@ -331,8 +202,7 @@ void sonde_counters_free(struct sonde_counters *counters)
 		return;
 	if (counters->reader)
 		unmap_pages(counters);
-	close_down_to(counters, 0, 0);
-	array_free(&counters->handles);
+	event_set_close(&counters->set);
 	array_free(&counters->groups);
 	free(counters->counters);
 	free(counters->at_reset);

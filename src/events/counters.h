@@ -9,15 +9,14 @@
 #include "events/user_read.h"
 
 struct counter {
-	uint32_t refusal;   /* a state; SONDE_COUNT_NOT_COUNTED unless it could not be opened */
-	const char *reason; /* never NULL */
-	bool negotiated;
+	/* What a read starts from: the name, and the state and reason of a refusal. */
+	struct sonde_count blank;
 	struct perf_event_mmap_page *page; /* NULL unless it can be read in user space */
 };
 
-/* The events from `first` to `end`, less those refused, at one site. One read gives them all. */
+/* The events from `first` to `end` at one site. One read gives all of them that are open. */
 struct counter_group {
-	struct backend_event *leader;
+	const struct event_slot *slots; /* the site's, by event */
 	size_t first, end;
 	bool grouped; /* has PERF_FORMAT_GROUP */
 };
@@ -25,12 +24,12 @@ struct counter_group {
 struct sonde_counters {
 	struct backend *backend;
 	struct event_list list;
+	struct event_set set;
 	struct counter *counters; /* these two have an item for each event */
 	struct sonde_count *at_reset;
-	ARRAY(struct backend_event *) handles; /* in the order of opening */
 	ARRAY(struct counter_group) groups;
 
-	const struct user_registers *registers;
+	const struct user_registers *registers; /* NULL unless it watches its maker */
 	/* The watched thread, if any counter has a page. It is kept in memory that a fork wipes,
 	 * because a child has the same pthread_t but none of the pages. */
 	pthread_t *reader;

@@ -9,28 +9,14 @@ enum {
 	WORDS_MAX = 2048, /* the kernel refuses groups that need more */
 };
 
-static int control_groups(struct sonde_counters *counters,
-			  int (*control)(struct backend_event *event, bool whole_group))
-{
-	int first_failure = 0;
-
-	for (size_t i = 0; i < counters->groups.count; i++) {
-		int result = control(counters->groups.items[i].leader, false);
-
-		if (!first_failure)
-			first_failure = result;
-	}
-	return first_failure;
-}
-
 int sonde_counters_start(struct sonde_counters *counters)
 {
-	return control_groups(counters, counters->backend->ops->enable);
+	return event_set_enable(&counters->set, true);
 }
 
 int sonde_counters_stop(struct sonde_counters *counters)
 {
-	return control_groups(counters, counters->backend->ops->disable);
+	return event_set_enable(&counters->set, false);
 }
 
 /* Gives the words that a read would, or returns false if a member has no register just now. */
@@ -43,7 +29,7 @@ static bool read_registers(const struct sonde_counters *counters, const struct c
 	for (size_t i = group->first; i < group->end; i++) {
 		const struct counter *counter = &counters->counters[i];
 
-		if (counter->refusal)
+		if (!group->slots[i].handle)
 			continue;
 		if (!counter->page || !user_read(counter->page, counters->registers, &reading))
 			return false;
@@ -66,8 +52,8 @@ static inline int add_totals(const struct sonde_counters *counters, struct sonde
 		const uint64_t *value = group->grouped ? &words[WORD_MEMBERS] : words;
 
 		if (!own || !read_registers(counters, group, words)) {
-			ssize_t size_bytes =
-				counters->backend->ops->read(group->leader, words, sizeof(words));
+			ssize_t size_bytes = counters->backend->ops->read(
+				group->slots[group->first].handle, words, sizeof(words));
 
 			if (size_bytes < 0)
 				return (int)size_bytes;
@@ -76,7 +62,7 @@ static inline int add_totals(const struct sonde_counters *counters, struct sonde
 				continue;
 		}
 		for (size_t i = group->first; i < MIN(group->end, count); i++) {
-			if (counters->counters[i].refusal)
+			if (!group->slots[i].handle)
 				continue;
 			counts[i].raw_value += *value++;
 			counts[i].enabled_ns += words[WORD_ENABLED];
@@ -98,7 +84,7 @@ static void conclude(struct sonde_count *count, const struct sonde_count *at_res
 	count->raw_value = since(count->raw_value, at_reset->raw_value);
 	count->enabled_ns = since(count->enabled_ns, at_reset->enabled_ns);
 	count->running_ns = since(count->running_ns, at_reset->running_ns);
-	if (!count->running_ns)
+	if (!count->running_ns || count->state != SONDE_COUNT_NOT_COUNTED)
 		return;
 	if (count->running_ns >= count->enabled_ns) {
 		count->state = SONDE_COUNT_EXACT;
@@ -117,9 +103,7 @@ int sonde_counters_read(const struct sonde_counters *counters, struct sonde_coun
 	int result;
 
 	for (size_t i = 0; i < count; i++)
-		counts[i] = (struct sonde_count){ .name = counters->list.all.items[i].name,
-						  .reason = counters->counters[i].reason,
-						  .state = counters->counters[i].refusal };
+		counts[i] = counters->counters[i].blank;
 	result = count ? add_totals(counters, counts, count) : 0;
 	if (result)
 		return result;

@@ -46,8 +46,6 @@ static int open_events(struct sonde_sampler *sampler, const struct sonde_sampler
 		       struct sonde_error *error)
 {
 	struct notifier notifier = { options->notice, options->notice_context };
-	struct scope_sites sites = { 0 };
-	int result;
 
 	/* The kernel cannot map a ring that follows several threads across CPUs. */
 	if (options->scope == SONDE_SCOPE_PROCESS) {
@@ -55,18 +53,8 @@ static int open_events(struct sonde_sampler *sampler, const struct sonde_sampler
 		error_remedy(error, "make one for each thread, or use the recorder");
 		return -EINVAL;
 	}
-	result = scope_list_sites(sampler->backend, options->scope, options->id, &sites, error);
-	if (!result) {
-		struct event_targets targets = { .cpus = &sites.items[0].cpu,
-						 .cpu_count = 1,
-						 .tids = &sites.items[0].tid,
-						 .tid_count = 1 };
-
-		result = event_set_open(&sampler->set, sampler->backend, &sampler->list, &targets,
-					&notifier, error);
-	}
-	array_free(&sites);
-	return result;
+	return scope_open_set(&sampler->set, sampler->backend, &sampler->list, options->scope,
+			      options->id, &notifier, error);
 }
 
 static int adopt_events(struct sonde_sampler *sampler, size_t ring_bytes, struct sonde_error *error)

@@ -1,21 +1,20 @@
-/* The places at which counters or a sampler open their events. */
+/* Opening events on the thread, process or CPU that counters or a sampler watch. */
 #ifndef EVENTS_SCOPE_H
 #define EVENTS_SCOPE_H
 
 #include <sonde/events.h>
 
-#include "events/backend.h"
+#include "events/set.h"
 
-/* All zero is an empty list. Freed with array_free(). */
-struct scope_sites {
-	struct backend_target *items;
-	size_t count;
-	size_t capacity;
-};
+static inline bool scope_is_caller(uint32_t scope, int32_t id, pid_t caller_tid)
+{
+	return scope == SONDE_SCOPE_THREAD && (!id || id == caller_tid);
+}
 
-/* Fills an empty list with the thread, the CPU, or each present thread of the process. Returns 0,
- * -EINVAL for a bad scope or ID, -ESRCH, -ENODEV or -ENOMEM. */
-int scope_list_sites(struct backend *backend, uint32_t scope, int32_t id, struct scope_sites *sites,
-		     struct sonde_error *error);
+/* As event_set_open(), with a site for the thread, the CPU, or each present thread of the process.
+ * Also returns -EINVAL for a bad scope or ID, and -ESRCH or -ENODEV if it names nothing. */
+int scope_open_set(struct event_set *set, struct backend *backend, struct event_list *list,
+		   uint32_t scope, int32_t id, const struct notifier *notifier,
+		   struct sonde_error *error);
 
 #endif
