@@ -20,3 +20,4 @@ events_sources += files(
   'self_usage.c',
   'task.c',
 )
+subdir('timer')

@@ -121,9 +121,10 @@ struct backend_ops {
 /* A backend puts this at the start of its own state. */
 struct backend {
 	const struct backend_ops *ops;
-	const char *name; /* as recordings give it */
-	enum arch arch;	  /* of the code that it observes */
-	const char *root; /* what comes before "/proc" and "/sys"; usually empty */
+	const char *name;	/* as recordings give it */
+	enum arch arch;		/* of the code that it observes */
+	const char *root;	/* what comes before "/proc" and "/sys"; usually empty */
+	bool user_samples_only; /* time in the kernel is charged to the user code that caused it */
 	struct pmu_list pmus;
 	bool pmus_listed;
 };

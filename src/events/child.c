@@ -68,7 +68,7 @@ int child_launch(struct backend *backend, const struct launch_options *options,
 	return 0;
 }
 
-int child_start(struct backend_command *command, struct sonde_error *error)
+int child_release(struct backend_command *command, struct sonde_error *error)
 {
 	struct child *child = (struct child *)command;
 	int code = 0;
@@ -81,7 +81,6 @@ int child_start(struct backend_command *command, struct sonde_error *error)
 	child->channel = -1;
 	if (!code)
 		return 0;
-	child_wait(command, true);
 	if (code == ENOENT && !strchr(child->program, '/')) {
 		error_set(error, code, "cannot run '%s': there is no such command in PATH",
 			  child->program);
@@ -94,6 +93,15 @@ int child_start(struct backend_command *command, struct sonde_error *error)
 	if (code == ENOENT && !access(child->program, F_OK))
 		error_remedy(error, "the file exists, so its interpreter or loader is missing");
 	return -code;
+}
+
+int child_start(struct backend_command *command, struct sonde_error *error)
+{
+	int result = child_release(command, error);
+
+	if (result)
+		child_wait(command, true);
+	return result;
 }
 
 int child_wait(struct backend_command *command, bool block)

@@ -138,7 +138,7 @@ static int begin_file(struct sonde_recorder *recorder, struct sonde_error *error
 
 	if (!result)
 		result = stream_open(&stream, &recorder->stream, error);
-	if (!result && watches_kernel(&recorder->list))
+	if (!result && !recorder->backend->user_samples_only && watches_kernel(&recorder->list))
 		result = existing_kernel(recorder->stream, id, recorder->backend->root,
 					 &recorder->notifier, error);
 	if (!result)
