@@ -7,6 +7,8 @@ int command_record(int argc, char **argv);
 int command_export(int argc, char **argv);
 int command_report(int argc, char **argv);
 int command_script(int argc, char **argv);
+int command_doctor(int argc, char **argv);
+int command_list(int argc, char **argv);
 int command_stat(int argc, char **argv);
 int command_version(int argc, char **argv);
 

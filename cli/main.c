@@ -12,12 +12,14 @@ struct command {
 };
 
 static const struct command commands[] = {
+	{ "list", command_list, "list the events that exist here" },
 	{ "stat", command_stat, "count events" },
 	{ "record", command_record, "run a command and sample it" },
 	{ "info", command_info, "say what a recording holds and how far to trust it" },
 	{ "report", command_report, "show where the samples of a recording fall" },
 	{ "script", command_script, "print every sample of a recording" },
 	{ "export", command_export, "write a recording in another format" },
+	{ "doctor", command_doctor, "say what this machine permits, and why not" },
 	{ "version", command_version, "print the version" },
 	{ 0 },
 };

@@ -13,6 +13,8 @@ cli_sources = files(
   'options.c',
   'report.c',
   'script.c',
+  'doctor.c',
+  'list.c',
   'stat.c',
   'stat_print.c',
   'stat_table.c',

@@ -82,7 +82,7 @@ static int open_with_fewer_features(struct attempt *attempt)
 }
 
 /* What happens only inside the kernel would open for user space, and then stay at zero. */
-static bool may_narrow_to_user(const struct event *event)
+bool event_may_narrow_to_user(const struct event *event)
 {
 	const struct attr *attr = &event->attr;
 
@@ -135,7 +135,7 @@ int negotiate_open(struct negotiation *negotiation, struct event *event,
 				   .most_precise = event->most_precise };
 	int result = open_with_fewer_features(&attempt);
 
-	if ((result == -EACCES || result == -EPERM) && may_narrow_to_user(event)) {
+	if ((result == -EACCES || result == -EPERM) && event_may_narrow_to_user(event)) {
 		struct backend_failure refusal = { .code = -result,
 						   .attr = &event->attr,
 						   .target = *target };

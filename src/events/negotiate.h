@@ -18,4 +18,7 @@ int negotiate_open(struct negotiation *negotiation, struct event *event,
 		   const struct backend_target *target, struct backend_event *leader,
 		   struct backend_event **handle);
 
+/* Whether it still means something in user space alone, and its modifiers leave that open. */
+bool event_may_narrow_to_user(const struct event *event);
+
 #endif

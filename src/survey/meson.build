@@ -1,0 +1,5 @@
+analysis_sources += files(
+  'catalogue.c',
+  'checks.c',
+  'doctor.c',
+)
