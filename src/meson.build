@@ -27,7 +27,8 @@ analysis_objects = static_library('analysis-objects', analysis_sources, pic: tru
   dependencies: analysis_deps)
 
 exports = files('exports.map')
-export_args = ['-Wl,--version-script=' + meson.current_source_dir() / 'exports.map']
+# nodelete: the core may leave a signal handler and a thread destructor behind.
+export_args = ['-Wl,-z,nodelete', '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map']
 
 libsonde_events = shared_library('sonde-events', link_whole: events_objects,
   version: meson.project_version(), link_args: export_args, link_depends: exports)

@@ -194,12 +194,14 @@ void core_event_switch(struct core_event *event, bool enabled)
 {
 	if (!event->context)
 		return;
-	event->must_disable = false;
-	if (enabled == (event->state >= CORE_EVENT_INACTIVE))
-		return;
-	core_context_sync(event->context);
-	event->state = enabled ? CORE_EVENT_INACTIVE : CORE_EVENT_OFF;
-	core_context_schedule(event->context);
+	if (enabled != (event->state >= CORE_EVENT_INACTIVE)) {
+		core_context_sync(event->context);
+		event->state = enabled ? CORE_EVENT_INACTIVE : CORE_EVENT_OFF;
+		core_context_schedule(event->context);
+	}
+	/* Only now, so that what a PMU hands over as it stops cannot pass the overflow limit. */
+	if (!enabled)
+		event->must_disable = false;
 }
 
 void core_event_suspend(struct core_event *event)

@@ -34,21 +34,55 @@ struct self_event {
 static struct {
 	pthread_mutex_t mutex; /* taken with all signals blocked, and before a core's lock */
 	struct core_self *first;
+	bool has_key;
+	pthread_key_t key; /* its destructor tells of the end of a thread that watches itself */
 } registry = { .mutex = PTHREAD_MUTEX_INITIALIZER };
 
-static void set_registered(struct core_self *self, bool registered)
+static sigset_t lock_registry(void)
 {
-	struct core_self **link = &registry.first;
 	sigset_t all, previous;
 
 	sigfillset(&all);
 	pthread_sigmask(SIG_BLOCK, &all, &previous);
 	pthread_mutex_lock(&registry.mutex);
+	return previous;
+}
+
+static void unlock_registry(const sigset_t *previous)
+{
+	pthread_mutex_unlock(&registry.mutex);
+	pthread_sigmask(SIG_SETMASK, previous, NULL);
+}
+
+/* Takes the final counts while the thread can still be asked. */
+static void on_thread_end(void *unused)
+{
+	sigset_t previous = lock_registry();
+
+	(void)unused;
+	for (struct core_self *self = registry.first; self; self = self->next) {
+		struct core_task *task;
+
+		core_lock(self->core);
+		task = core_task_find(self->core, gettid());
+		if (task && core_self_owns(self, task))
+			core_task_exit(task);
+		core_unlock(self->core);
+	}
+	unlock_registry(&previous);
+}
+
+static void set_registered(struct core_self *self, bool registered)
+{
+	struct core_self **link = &registry.first;
+	sigset_t previous = lock_registry();
+
+	if (!registry.has_key)
+		registry.has_key = !pthread_key_create(&registry.key, on_thread_end);
 	while (*link && *link != self)
 		link = &(*link)->next;
 	*link = registered ? self : self->next;
-	pthread_mutex_unlock(&registry.mutex);
-	pthread_sigmask(SIG_SETMASK, &previous, NULL);
+	unlock_registry(&previous);
 }
 
 static void read_event(struct core_event *event)
@@ -197,6 +231,8 @@ static int init_event(struct core_event *event)
 	if (event->cpu >= 0 || (core_event_samples(event) && !can_sample(attr)) ||
 	    attr->flags & (ATTR_INHERIT | ATTR_CONTEXT_SWITCH | ATTR_EXCLUDE_USER))
 		return -EOPNOTSUPP;
+	if (registry.has_key && event->task->tid == gettid())
+		pthread_setspecific(registry.key, &registry);
 	event->pmu_data = core_alloc(event->core, sizeof(struct self_event));
 	if (!event->pmu_data)
 		return -ENOMEM;
@@ -302,7 +338,7 @@ static bool thread_exists(pid_t tid)
 	return !self_usage_read(tid, PERF_COUNT_SW_TASK_CLOCK, &time_ns);
 }
 
-/* Nothing tells of a thread's end, and a program may watch one thread after another for ever. */
+/* Nothing tells of the end of a thread that only others watch, and there may be many. */
 static void forget_ended_threads(struct core_self *self)
 {
 	for (size_t i = 0; i < CORE_TASK_BUCKETS; i++) {

@@ -1,4 +1,4 @@
-/* A backend with one event open and mapped at a time, and a core whose clock the test moves. */
+/* Events and their rings on any backend, and a core whose clock the test moves. */
 #ifndef TESTS_CORE_RIG_H
 #define TESTS_CORE_RIG_H
 
@@ -39,6 +39,9 @@ struct rig {
 	struct core_task *task;
 	uint64_t now_ns;
 };
+
+/* Evaluates expressions with the lock of the test's `rig`. */
+#define LOCKED(...) (core_lock(rig.core), (__VA_ARGS__), core_unlock(rig.core))
 
 /* Makes a core with two CPUs, and a task that runs on the first. */
 void rig_open(struct rig *rig, pid_t tid);

@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #define TIMES (PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING)
-#define LOCKED(...) (core_lock(rig.core), (__VA_ARGS__), core_unlock(rig.core))
 
 enum {
 	PID = 100

@@ -10,8 +10,6 @@
 #include "ring/aux_writer.h"
 #include "ring/writer.h"
 
-#define LOCKED(...) (core_lock(rig.core), (__VA_ARGS__), core_unlock(rig.core))
-
 enum {
 	PID = 100,
 	TRACER_TYPE = PERF_TYPE_MAX + 2,
@@ -27,6 +25,7 @@ static struct {
 	struct core_event *holder;
 	struct core_aux aux;
 	size_t written_bytes;
+	int held_samples;	   /* handed over at the next stop */
 	struct core_filter filter; /* as of the last start */
 } tracer;
 
@@ -74,9 +73,11 @@ static void start(struct core_event *event)
 		tracer.filter = event->filters->items[0];
 }
 
-static void stop(__attribute__((unused)) struct core_event *event)
+static void stop(struct core_event *event)
 {
 	note('-');
+	for (; tracer.held_samples; tracer.held_samples--)
+		core_event_overflow(event, &(struct sonde_sample){ 0 }, true);
 	if (tracer.aux.event)
 		core_aux_end(&tracer.aux, tracer.written_bytes, 0);
 }
@@ -211,6 +212,20 @@ TEST(a_pmu_is_called_in_order_and_described)
 	assert_string_equal(pmu_value(listed, PMU_FILES, "sinks/etr0"), "0x1234");
 	end();
 	expect_calls("(-)F(R)");
+}
+
+TEST(samples_held_by_a_pmu_come_out_as_it_stops_up_to_the_limit)
+{
+	begin(false);
+	tracer.held_samples = 3;
+	require(!probe.ops->disable(probe.event, false));
+	assert_int_equal(probe_count(&probe, PERF_RECORD_SAMPLE), 3);
+	require(!probe.ops->refresh(probe.event, 1));
+	tracer.held_samples = 3;
+	LOCKED(core_event_overflow(tracer.holder, &(struct sonde_sample){ 0 }, true));
+	assert_null(tracer.holder);
+	assert_int_equal(probe_count(&probe, PERF_RECORD_SAMPLE), 1);
+	end();
 }
 
 TEST(groups_that_do_not_fit_take_turns_unless_one_is_pinned)
@@ -421,6 +436,7 @@ int main(void)
 {
 	const struct CMUnitTest cases[] = {
 		cmocka_unit_test(a_pmu_is_called_in_order_and_described),
+		cmocka_unit_test(samples_held_by_a_pmu_come_out_as_it_stops_up_to_the_limit),
 		cmocka_unit_test(groups_that_do_not_fit_take_turns_unless_one_is_pinned),
 		cmocka_unit_test(trace_wraps_and_wakes_at_half),
 		cmocka_unit_test(truncation_or_a_full_area_disables_the_event),

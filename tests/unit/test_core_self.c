@@ -206,6 +206,24 @@ TEST(each_thread_is_counted_and_sampled_apart)
 	end();
 }
 
+static void *count_own_faults(void *unused)
+{
+	begin(software(PERF_COUNT_SW_PAGE_FAULTS, 0, 0), 0);
+	fault_and_sleep();
+	return unused;
+}
+
+TEST(a_thread_that_watches_itself_leaves_its_count_and_hangs_up)
+{
+	pthread_t thread;
+
+	require(!pthread_create(&thread, NULL, count_own_faults, NULL));
+	pthread_join(thread, NULL);
+	assert_in_range(probe_word(&probe, 0), 500, 800);
+	assert_int_equal(probe_poll(&probe, 0), POLLHUP);
+	end();
+}
+
 static int try_open(struct attr attr, pid_t tid)
 {
 	struct probe refused;
@@ -263,6 +281,7 @@ int main(void)
 		cmocka_unit_test(overflows_signal_up_to_the_limit),
 		cmocka_unit_test(a_timer_signal_may_outlive_its_backend),
 		cmocka_unit_test(each_thread_is_counted_and_sampled_apart),
+		cmocka_unit_test(a_thread_that_watches_itself_leaves_its_count_and_hangs_up),
 		cmocka_unit_test(nothing_is_swapped_for_what_cannot_be_had),
 		cmocka_unit_test(a_wild_frame_pointer_ends_the_chain),
 	};
