@@ -50,6 +50,10 @@ def sysctl(name):
     return int(Path("/proc/sys/kernel", name).read_text())
 
 
+paranoid_2 = pytest.mark.skipif(sysctl("perf_event_paranoid") != 2,
+                                reason="needs kernel.perf_event_paranoid=2")
+
+
 def limit(which, value):
     """A preexec_fn that sets a resource limit."""
     return lambda: resource.setrlimit(which, (value, value))

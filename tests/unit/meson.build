@@ -5,6 +5,7 @@ unit_tests = []
 if cmocka.found()
   foreach name : [
     'test_base',
+    'test_counting',
     'test_events',
     'test_ring',
     'test_aux',

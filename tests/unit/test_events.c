@@ -1,16 +1,10 @@
 /* Event syntax, negotiation and diagnosis, against a made-up sysfs and made-up system calls. */
-#include "unit.h"
-
-#include <ftw.h>
-#include <limits.h>
-#include <stdio.h>
-#include <sys/stat.h>
+#include "fake_tree.h"
 
 #include "events/diagnosis.h"
 #include "events/kernel.h"
 #include "events/set.h"
 
-#define DEVICES "sys/bus/event_source/devices/"
 #define TRACING "sys/kernel/tracing/events/"
 
 static const char *const files[][2] = {
@@ -73,37 +67,15 @@ static void keep_notice(void *context, const char *message)
 	snprintf(fake.notice, sizeof(fake.notice), "%s", message);
 }
 
-static void put_file(const char *name, const char *line)
-{
-	char path[PATH_MAX];
-	FILE *file;
-
-	snprintf(path, sizeof(path), "%s/%s", fake.root, name);
-	for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-		*slash = '\0';
-		mkdir(path, 0700);
-	}
-	file = fopen(path, "w");
-	require(file);
-	fprintf(file, "%s\n", line);
-	fclose(file);
-}
-
 static int set_up(__attribute__((unused)) void **state)
 {
 	fake = (struct fake){ .root = "/tmp/sonde-XXXXXX",
 			      .calls = { .open = fake_open, .close = fake_close } };
 	require(mkdtemp(fake.root));
 	for (size_t i = 0; i < COUNT_OF(files); i++)
-		put_file(files[i][0], files[i][1]);
+		put_file(fake.root, files[i][0], files[i][1]);
 	return kernel_backend_new(&(struct kernel_options){ &fake.calls, NULL, fake.root },
 				  &fake.backend);
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
-{
-	(void)status, (void)kind, (void)walk;
-	return remove(path);
 }
 
 static int tear_down(__attribute__((unused)) void **state)
@@ -112,7 +84,7 @@ static int tear_down(__attribute__((unused)) void **state)
 	event_list_free(&fake.list);
 	backend_free(fake.backend);
 	assert_int_equal(fake.open_count, 0);
-	return nftw(fake.root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+	return remove_tree(fake.root);
 }
 
 static struct event *parse(const char *text)
