@@ -143,8 +143,8 @@ def test_filters_apply_to_the_last_event():
     write = "syscalls:sys_enter_write"
     argv = ("-e", write, "-e", write + "/name=long/", "--filter", "count > 2", "--filter", "fd == 1")
     assert count(*argv, "sh", "-c", "echo a; echo bcd; echo bcde") == {write: 3, "long": 2}
-    refusal = sonde("stat", "-e", write, "--filter", "nonsense == 1", "true", status=1).stderr
-    assert "refuses the filter" in refusal
+    refusal = sonde("stat", "-e", write, "--filter", "nonsense == 1", "true", status=2).stderr
+    assert "refuses the filter 'nonsense == 1': Invalid argument" in refusal
 
 
 def test_a_thousand_threads_fit_under_a_low_limit(workers):

@@ -15,7 +15,8 @@ static int apply_filter(struct backend *backend, const struct event *event,
 
 	if (!result)
 		return 0;
-	error_set_system(error, result, "%s refuses the filter '%s'", event->name, event->filter);
+	result = fail_system(error, result, "%s refuses the filter '%s'", event->name,
+			     event->filter);
 	if (event->tracepoint)
 		error_remedy(error, "its fields are in /sys/kernel/tracing/events/%s/format",
 			     event->tracepoint);

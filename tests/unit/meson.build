@@ -29,5 +29,7 @@ if cmocka.found()
       c_args: '-fno-omit-frame-pointer', link_with: core_rig,
       dependencies: [sonde_static, cmocka], build_by_default: false)
   endforeach
+  unit_tests += executable('test_figures', 'test_figures.c', '../../cli/stat_table.c',
+    dependencies: [sonde_static, cmocka], build_by_default: false)
   alias_target('unit-tests', unit_tests)
 endif

@@ -5,11 +5,11 @@
 
 #include "../../cli/stat_table.h"
 
-#define COUNT(type_, config_, value_, ...)                                                  \
-	&(struct sonde_stat_count)                                                          \
-	{                                                                                   \
+#define COUNT(type_, config_, value_, ...)                                                     \
+	&(struct sonde_stat_count)                                                             \
+	{                                                                                      \
 		.unit = "", .type = PERF_TYPE_##type_, .config = (config_), .value = (value_), \
-		__VA_ARGS__                                                                 \
+		__VA_ARGS__                                                                    \
 	}
 #define ATOM (8ULL << 32)
 
