@@ -7,7 +7,8 @@ enum {
 };
 
 struct counter {
-	uint64_t seen;
+	uint64_t seen;   /* the task's usage when the count was last brought up to date */
+	int64_t owed_ns; /* what no sample stands for yet */
 };
 
 static struct tracer *tracer_of(const struct core_event *event)
@@ -162,26 +163,26 @@ static void stop(struct core_event *event)
 		thread->samplers--;
 }
 
-/* period_left is minus the time that the event is owed. The tracer's own rate is the limit on
- * samples, so nothing is throttled. */
+/* The tracer's own rate is the limit on samples, so nothing is throttled. */
 static void overflow(struct core_event *event, struct sonde_sample *sample, uint64_t cpu_ns,
 		     bool flush)
 {
+	struct counter *counter = event->pmu_data;
 	int64_t period_ns = (int64_t)event->period;
 
-	event->period_left -= (int64_t)cpu_ns;
+	counter->owed_ns += (int64_t)cpu_ns;
 	if (event->attr.sample_type & PERF_SAMPLE_PERIOD) {
-		if (event->period_left >= 0 || (!flush && -event->period_left < period_ns))
+		if (counter->owed_ns <= 0 || (!flush && counter->owed_ns < period_ns))
 			return;
-		sample->period = (uint64_t)-event->period_left;
-		event->period_left = 0;
+		sample->period = (uint64_t)counter->owed_ns;
+		counter->owed_ns = 0;
 		core_event_overflow(event, sample, false);
 		return;
 	}
 	/* Rounding to the nearest period keeps the sum right for short-lived threads. */
 	sample->period = (uint64_t)period_ns;
-	while (-event->period_left > period_ns / 2) {
-		event->period_left += period_ns;
+	while (counter->owed_ns > period_ns / 2) {
+		counter->owed_ns -= period_ns;
 		if (core_event_overflow(event, sample, false))
 			break;
 	}
