@@ -66,7 +66,8 @@ static void cut_chain(const struct core_event *event, struct sonde_sample *sampl
 	sample->callchain_count = count;
 }
 
-/* Gives the stack the room that was asked for, or what is left of the largest record. */
+/* Cuts the stack to the size that was asked for, or what is left of the largest record. The kernel
+ * pads a shorter copy to that size, which would cost more than all the rest of a sample. */
 static void cut_stack(const struct attr *attr, struct sonde_sample *sample)
 {
 	uint64_t size_bytes = sample->stack_size_bytes;
@@ -76,9 +77,9 @@ static void cut_stack(const struct attr *attr, struct sonde_sample *sample)
 	other_bytes = sample_encoded_bytes(attr, sample) + sizeof(uint64_t);
 	if (!sample->stack || other_bytes > RECORD_MAX_ALIGNED_BYTES)
 		return;
-	sample->stack_room_bytes =
-		MIN(attr->sample_stack_user, RECORD_MAX_ALIGNED_BYTES - other_bytes);
-	sample->stack_size_bytes = MIN(size_bytes, sample->stack_room_bytes);
+	sample->stack_size_bytes = MIN(
+		size_bytes, MIN(attr->sample_stack_user, RECORD_MAX_ALIGNED_BYTES - other_bytes));
+	sample->stack_room_bytes = ROUND_UP(sample->stack_size_bytes, sizeof(uint64_t));
 }
 
 void core_write_sample(struct core_event *event, const struct sonde_sample *occurrence)

@@ -221,8 +221,8 @@ static void vforks(void)
 static void *exec_shell(void *unused)
 {
 	spin(10);
-	execlp("sh", "sh", "-c", "i=0; while [ $i -lt 20000 ]; do i=$((i+1)); done; echo $i; exit 5",
-	       NULL);
+	execlp("sh", "sh", "-c",
+	       "i=0; while [ $i -lt 20000 ]; do i=$((i+1)); done; echo $i; exit 5", NULL);
 	return unused;
 }
 
@@ -284,7 +284,10 @@ static void start_up_state(void)
 
 int main(int argc, char **argv)
 {
-#define SCENE(function) { #function, function }
+#define SCENE(function)             \
+	{                           \
+#function, function \
+	}
 	static const struct {
 		const char *name;
 		void (*play)(void);

@@ -16,13 +16,13 @@
 #include <time.h>
 #include <unistd.h>
 
-#define WORKER(name)                                      \
+#define WORKER(name)                                        \
 	__attribute__((noipa)) static void name(long steps) \
-	{                                                 \
-		volatile long sink;                       \
-		while (steps--)                           \
-			sink = steps;                     \
-		(void)sink;                               \
+	{                                                   \
+		volatile long sink;                         \
+		while (steps--)                             \
+			sink = steps;                       \
+		(void)sink;                                 \
 	}
 
 WORKER(light)
@@ -30,7 +30,7 @@ WORKER(medium)
 WORKER(heavy)
 
 enum {
-	STRETCH = 400000,
+	STRETCH = 1000000,
 	SHORT_STRETCH = 40000
 };
 

@@ -49,8 +49,16 @@ static void explain(struct core_host *host, const struct backend_failure *failur
 		    struct sonde_error *error)
 {
 	(void)host;
-	if (!failure->mapping_bytes && (failure->code == EACCES || failure->code == EPERM))
+	if (failure->mapping_bytes)
+		return;
+	if (failure->code == EACCES || failure->code == EPERM) {
 		explain_refusal(failure->target.tid, true, failure->code, error);
+	} else if (failure->code == EOPNOTSUPP && failure->attr->sample_period &&
+		   !timer_pmu_can_sample(failure->attr)) {
+		error_set(error, EOPNOTSUPP,
+			  "the timer samples only CPU time, and only in user code");
+		error_remedy(error, "sample cpu-clock, or run where the kernel provides the event");
+	}
 }
 
 static struct traced *queue_for_seizing(struct tracer *tracer, pid_t pid, pid_t tid,

@@ -81,6 +81,9 @@ struct traced {
 	uint64_t interrupted_ns;
 	uint64_t asleep_since_ns; /* at the latest; zero if it may be awake */
 	uint64_t charged_ns;	  /* the CPU time that samples account for */
+	uint64_t call_ns;	  /* the part of it at the end of system calls */
+	uint64_t system_ns;	  /* as the kernel counts it */
+	uint64_t checked_pc;	  /* its mapping was checked just before the interrupt */
 	uint64_t genuine_cpu_ns;  /* when restart.genuine_pc was set */
 	struct capture capture;
 	struct restart restart;
@@ -143,7 +146,8 @@ void sampler_interrupt(struct traced *thread, uint64_t now_ns);
 /* Brings at_stop up to date, for a thread that is stopped or dead. */
 void sampler_read_clock(struct tracer *tracer, struct traced *thread);
 /* Whether the stop after an interrupt is a fair sample. */
-bool sampler_accepts(const struct tracer *tracer, const struct traced *thread);
+bool sampler_accepts(const struct tracer *tracer, struct traced *thread,
+		     const struct tracee_registers *registers);
 /* While the thread is stopped: keeps its place, and reports the mappings for it. */
 void sampler_capture(struct tracer *tracer, struct traced *thread,
 		     const struct tracee_registers *registers);
@@ -152,6 +156,7 @@ void sampler_charge(struct tracer *tracer, struct traced *thread, bool last);
 
 /* pmu.c, with the core's lock. */
 void timer_pmu_init(struct tracer *tracer);
+bool timer_pmu_can_sample(const struct attr *attr);
 /* Reads thread->usage anew from /proc. */
 void timer_pmu_read_usage(struct tracer *tracer, struct traced *thread);
 uint64_t timer_pmu_task_time_ns(struct core_host *host, struct core_task *task);

@@ -17,7 +17,7 @@ enum {
 	CALL_STOP = SIGTRAP | 0x80,
 	IDLE_TICK_NS = 10000000,
 	/* An interrupt takes less than this to arrive, and sleeping and waking take more. */
-	SPIN_NS = 20000,
+	SPIN_NS = 25000,
 	PARTING_NS = 1000000000,
 	SHORT_SLICE_NS = 100000,
 };
@@ -98,7 +98,7 @@ static void on_stop(struct tracer *tracer, struct traced *thread, const struct s
 		thread->stack_top = tracee_sp(registers);
 	thread->is_new = false;
 	sampler_read_clock(tracer, thread);
-	is_sample = thread->interrupted && sampler_accepts(tracer, thread);
+	is_sample = thread->interrupted && sampler_accepts(tracer, thread, registers);
 	if (is_sample)
 		sampler_capture(tracer, thread, registers);
 	mind_call(tracer, thread, stop, registers);
@@ -180,6 +180,7 @@ static void handle_stop(struct tracer *tracer, const struct stop *stop)
 	else
 		on_stop(tracer, thread, stop, &registers);
 	thread->interrupted = false;
+	thread->checked_pc = 0;
 	thread->asleep_since_ns = 0;
 }
 

@@ -44,6 +44,13 @@ static const struct tracee_map *find(const struct tracee_maps *maps, uint64_t ad
 	return NULL;
 }
 
+bool tracee_maps_same(const struct tracee_maps *maps, uint64_t one, uint64_t other)
+{
+	const struct tracee_map *map = find(maps, one);
+
+	return map && other >= map->start && other < map->end;
+}
+
 /* A line is "START-END rwxp OFFSET MAJOR:MINOR INODE PATH". */
 static bool parse_line(char *line, struct sideband *record)
 {

@@ -23,6 +23,8 @@ struct tracee_maps {
  * the core's lock. `pc` is where the task stands. */
 void tracee_maps_update(struct tracee_maps *maps, struct procfs *files, struct core_task *task,
 			uint64_t pc, bool with_data);
+/* Whether both addresses are in one mapping that was reported. */
+bool tracee_maps_same(const struct tracee_maps *maps, uint64_t one, uint64_t other);
 /* For a new process. Without memory it starts empty, which only repeats records. */
 void tracee_maps_copy(struct tracee_maps *maps, const struct tracee_maps *parent);
 /* Leaves it all zero. */

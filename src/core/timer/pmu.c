@@ -7,7 +7,7 @@ enum {
 };
 
 struct counter {
-	uint64_t seen;   /* the task's usage when the count was last brought up to date */
+	uint64_t seen;	 /* the task's usage when the count was last brought up to date */
 	int64_t owed_ns; /* what no sample stands for yet */
 };
 
@@ -63,6 +63,11 @@ static bool is_clock(const struct attr *attr)
 	return attr->config == PERF_COUNT_SW_CPU_CLOCK || attr->config == PERF_COUNT_SW_TASK_CLOCK;
 }
 
+bool timer_pmu_can_sample(const struct attr *attr)
+{
+	return is_clock(attr) && !(attr->flags & ATTR_EXCLUDE_USER);
+}
+
 /* Returns false for an event that resource usage does not tell. */
 static bool pick(const struct attr *attr, const uint64_t *usage, uint64_t *value)
 {
@@ -111,8 +116,7 @@ static int init(struct core_event *event)
 
 	if (!pick(attr, no_usage, &value))
 		return -ENOENT;
-	if (!event->task ||
-	    (core_event_samples(event) && (!is_clock(attr) || attr->flags & ATTR_EXCLUDE_USER)))
+	if (!event->task || (core_event_samples(event) && !timer_pmu_can_sample(attr)))
 		return -EOPNOTSUPP;
 	event->pmu_data = core_alloc(event->core, sizeof(struct counter));
 	if (!event->pmu_data)

@@ -114,6 +114,7 @@ bool procfs_stat(struct procfs *files, struct procfs_stat *stat)
 		.runnable = name_end[strlen(") ")] == 'R',
 		.cpu = (int)fields[STAT_PROCESSOR],
 		.cpu_ns = (fields[STAT_UTIME] + fields[STAT_STIME]) * step_ns,
+		.system_ns = fields[STAT_STIME] * step_ns,
 		.minor_faults = fields[STAT_MINFLT],
 		.major_faults = fields[STAT_MAJFLT],
 	};

@@ -30,7 +30,7 @@ struct procfs_stat {
 	char comm[CORE_COMM_BYTES];
 	bool runnable;
 	int cpu;
-	uint64_t cpu_ns; /* in steps of 10 ms */
+	uint64_t cpu_ns, system_ns; /* in steps of 10 ms */
 	uint64_t minor_faults;
 	uint64_t major_faults;
 };

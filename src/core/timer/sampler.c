@@ -4,6 +4,9 @@
 #include "base/cursor.h"
 #include "core/timer/internal.h"
 
+/* The bits of a return address below its signature. */
+#define ARM64_UNSIGNED_ADDRESS ((UINT64_C(1) << 48) - 1)
+
 enum {
 	/* A thread that has slept this long is looked at in turns with the others that have. */
 	LONG_SLEEP_NS = 100000000,
@@ -14,6 +17,8 @@ enum {
 	OVERDUE_PERIODS = 8,
 	/* A thread that has run this long has left the call that a signal cut short. */
 	GENUINE_CPU_NS = 1000000,
+	/* /proc rounds system time down by this much on average. */
+	SYSTEM_TIME_ROUNDING_NS = 5000000,
 	ABOVE_STACK_TOP_BYTES = 256,
 	CHAIN_COPY_BYTES = 16384,
 };
@@ -42,6 +47,12 @@ void sampler_interrupt(struct traced *thread, uint64_t now_ns)
 	thread->interrupted_ns = now_ns;
 }
 
+static void update_maps(struct tracer *tracer, struct traced *thread)
+{
+	tracee_maps_update(&thread->process->maps, &thread->files, thread->task,
+			   tracee_pc(&thread->capture.registers), tracer->wants_data_maps);
+}
+
 static void poll_thread(struct tracer *tracer, struct traced *thread, uint64_t now_ns)
 {
 	struct procfs_schedule schedule;
@@ -58,6 +69,11 @@ static void poll_thread(struct tracer *tracer, struct traced *thread, uint64_t n
 	thread->asleep_since_ns = tracer_look_at(tracer, thread) ? 0 : tracer_now_ns();
 	if (thread->asleep_since_ns)
 		return;
+	/* Most often it is still in the same file, and its stop is the shorter for this. */
+	if (thread->capture.registers.layout) {
+		update_maps(tracer, thread);
+		thread->checked_pc = tracee_pc(&thread->capture.registers);
+	}
 	sampler_interrupt(thread, now_ns);
 	tracer->nearly_stopped += thread->cpu != sched_getcpu();
 }
@@ -117,13 +133,24 @@ static bool was_waiting_at_tick(const struct traced *thread)
 	       tracer_now_ns() - waited_ns + WAKING_NS < thread->interrupted_ns;
 }
 
-bool sampler_accepts(const struct tracer *tracer, const struct traced *thread)
+bool sampler_accepts(const struct tracer *tracer, struct traced *thread,
+		     const struct tracee_registers *registers)
 {
 	uint64_t period_ns = tracer->period_ns;
+	bool overdue = owed_ns(thread) > OVERDUE_PERIODS * period_ns;
 
-	if (!thread->samplers || thread->asleep_since_ns || owed_ns(thread) < period_ns / 4)
+	if (!thread->samplers || thread->asleep_since_ns || owed_ns(thread) < period_ns / 4 ||
+	    (!overdue && was_waiting_at_tick(thread)))
 		return false;
-	return owed_ns(thread) > OVERDUE_PERIODS * period_ns || !was_waiting_at_tick(thread);
+	if (!tracee_leaves_call(thread->tid, registers))
+		return true;
+	/* An interrupt takes microseconds to reach another CPU, and a call that ends meanwhile
+	 * takes it at once. So calls get no more than the time that the kernel has counted as its
+	 * own. */
+	if (!overdue && thread->call_ns > thread->system_ns + SYSTEM_TIME_ROUNDING_NS)
+		return false;
+	thread->call_ns += owed_ns(thread);
+	return true;
 }
 
 static void copy_stack(struct traced *thread, size_t size_bytes)
@@ -153,6 +180,8 @@ static bool read_frame_record(const struct traced *thread, uint64_t *fp, uint64_
 		return false;
 	*fp = word_bytes == 8 ? load_u64(record, false) : load_u32(record, false);
 	*caller = word_bytes == 8 ? load_u64(record + 8, false) : load_u32(record + 4, false);
+	if (capture->registers.layout->arch == ARCH_ARM64)
+		*caller &= ARM64_UNSIGNED_ADDRESS;
 	return true;
 }
 
@@ -186,8 +215,8 @@ void sampler_capture(struct tracer *tracer, struct traced *thread,
 	    array_push(&capture->chain, tracee_pc(registers)))
 		follow_frame_pointers(thread);
 	/* Once it runs again, it may unmap this code or exec. */
-	tracee_maps_update(&thread->process->maps, &thread->files, thread->task,
-			   tracee_pc(registers), tracer->wants_data_maps);
+	if (!tracee_maps_same(&thread->process->maps, thread->checked_pc, tracee_pc(registers)))
+		update_maps(tracer, thread);
 }
 
 void sampler_charge(struct tracer *tracer, struct traced *thread, bool last)

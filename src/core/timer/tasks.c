@@ -177,6 +177,7 @@ static bool read_stat(struct tracer *tracer, struct traced *thread, struct procf
 		return false;
 	if (stat->cpu < tracer->cpu_count)
 		thread->cpu = stat->cpu;
+	thread->system_ns = stat->system_ns;
 	return true;
 }
 
