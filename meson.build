@@ -11,6 +11,7 @@ add_project_arguments('-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64',
 public_includes = include_directories('include')
 internal_includes = include_directories('include', 'src')
 
+subdir('web')
 subdir('src')
 subdir('cli')
 sonde = executable('sonde', cli_sources, dependencies: sonde_static)

@@ -1,16 +1,23 @@
-#include <sonde/export.h>
+#include "export.h"
+
+#include <string.h>
+#include <unistd.h>
 
 #include "commands.h"
 #include "destination.h"
 #include "input.h"
+#include "messages.h"
 
-static int run(const struct sonde_input *input, const struct sonde_export_options *export,
-	       const char *path)
+int export_to_file(const struct sonde_input *input, const struct sonde_export_options *export,
+		   const char *path)
 {
 	struct destination destination;
 	struct sonde_error error;
-	int status = destination_open(&destination, path);
+	int status;
 
+	if (!path && export->format && !strcmp(export->format, "pprof") && isatty(STDOUT_FILENO))
+		return usage_error("export", "pprof is not text: name a file with -o");
+	status = destination_open(&destination, path);
 	if (status)
 		return status;
 	status = view_status(sonde_export(input, export, destination.fd, &error), &error);
@@ -23,7 +30,8 @@ int command_export(int argc, char **argv)
 	struct input_arguments arguments;
 	const char *path = NULL;
 	const struct option_spec options[] = {
-		{ OPTION(0, "format", STRING, &export.format, "FORMAT", "folded") },
+		{ OPTION(0, "format", STRING, &export.format, "FORMAT",
+			 "folded, pprof, firefox, svg or html") },
 		{ OPTION('o', "output", STRING, &path, "FILE",
 			 "write here, not to standard output") },
 		{ OPTION('e', "event", STRING, &export.event, "NAME",
@@ -42,7 +50,7 @@ int command_export(int argc, char **argv)
 	input_arguments_init(&arguments);
 	result = options_parse(&usage, argc, argv);
 	result = result < 0 ? options_status(result)
-			    : run(input_arguments_finish(&arguments), &export, path);
+			    : export_to_file(input_arguments_finish(&arguments), &export, path);
 	input_arguments_free(&arguments);
 	return result;
 }

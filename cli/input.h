@@ -7,6 +7,8 @@
 #include "options.h"
 
 #define INPUT_OPTIONS_MAX 24
+/* How many options at the start name the files, for a command that takes those as operands. */
+#define INPUT_PATH_OPTIONS 1
 
 struct input_arguments {
 	struct sonde_input input;

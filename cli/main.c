@@ -18,6 +18,7 @@ static const struct command commands[] = {
 	{ "info", command_info, "say what a recording holds and how far to trust it" },
 	{ "report", command_report, "show where the samples of a recording fall" },
 	{ "script", command_script, "print every sample of a recording" },
+	{ "diff", command_diff, "show what changed between recordings, by call path" },
 	{ "export", command_export, "write a recording in another format" },
 	{ "doctor", command_doctor, "say what this machine permits, and why not" },
 	{ "version", command_version, "print the version" },

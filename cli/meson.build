@@ -6,6 +6,7 @@ cli_sources = files(
   'record.c',
   'quoting.c',
   'destination.c',
+  'diff.c',
   'export.c',
   'input.c',
   'main.c',

@@ -87,7 +87,7 @@ static const char *store_percent(double *target, const char *value)
 	return NULL;
 }
 
-static const char *store_in_list(struct string_list *list, const char *value)
+const char *string_list_add(struct string_list *list, const char *value)
 {
 	const char **items = reallocarray(list->items, list->count + 1, sizeof(*items));
 
@@ -109,7 +109,7 @@ static const char *store(const struct option_spec *option, const char *value)
 	case OPTION_PERCENT:
 		return store_percent(option->target, value);
 	case OPTION_LIST:
-		return store_in_list(option->target, value);
+		return string_list_add(option->target, value);
 	default:
 		return option->parse(option->target, value);
 	}

@@ -22,6 +22,9 @@ struct string_list {
 	size_t count;
 };
 
+/* Returns NULL, or what went wrong. */
+const char *string_list_add(struct string_list *list, const char *value);
+
 struct option_spec {
 	char letter;	  /* or 0 */
 	const char *name; /* or NULL */

@@ -4,6 +4,7 @@
 #include <sonde/export.h>
 
 #include "commands.h"
+#include "export.h"
 #include "input.h"
 
 static const char *parse_percentage(void *target, const char *value)
@@ -18,8 +19,11 @@ int command_report(int argc, char **argv)
 	struct sonde_report_options report = { .size = sizeof(report) };
 	struct input_arguments arguments;
 	struct sonde_error error;
+	const char *html = NULL;
 	const struct option_spec options[] = {
 		{ OPTION(0, "stdio", FLAG, &arguments.accepted, NULL, "print the report as text") },
+		{ OPTION(0, "html", STRING, &html, "FILE",
+			 "write one page that works offline instead") },
 		{ OPTION('s', "sort", STRING, &report.sort, "KEYS",
 			 "comm, pid, tgid, cpu, dso, symbol, symoff, srcline, srcfile") },
 		{ OPTION('F', "fields", STRING, &report.fields, "LIST",
@@ -66,6 +70,12 @@ int command_report(int argc, char **argv)
 	report.relative |= arguments.input.hide_unresolved;
 	if (result < 0)
 		result = options_status(result);
+	else if (html)
+		result = export_to_file(
+			input_arguments_finish(&arguments),
+			&(struct sonde_export_options){ .size = sizeof(struct sonde_export_options),
+							.format = "html" },
+			html);
 	else
 		result = view_status(sonde_report(input_arguments_finish(&arguments), &report,
 						  STDOUT_FILENO, &error),

@@ -60,10 +60,39 @@ struct sonde_export_options {
 	const char *event; /* for a format with one weight; the default is the first with samples */
 };
 
-/* Writes the profile in another tool's format. */
+/* Writes the profile in another tool's format, or as "html": one page that works offline. */
 SONDE_API int sonde_export(const struct sonde_input *input,
 			   const struct sonde_export_options *options, int fd,
 			   struct sonde_error *error);
+
+enum sonde_diff_format {
+	SONDE_DIFF_TEXT,
+	SONDE_DIFF_JSON,
+	SONDE_DIFF_HTML,
+};
+
+struct sonde_diff_options {
+	size_t size;
+	const char *event;    /* the default is the first with samples */
+	double percent_limit; /* changes under this share of the total are left out; the default is
+				 2 */
+};
+
+struct sonde_diff;
+
+/* Compares two sets of recordings of a job. Each path of an input is one run, and is not merged.
+ * Also returns -ENODATA if a recording has no samples of the event. */
+SONDE_API int sonde_diff_new(const struct sonde_input *before, const struct sonde_input *after,
+			     const struct sonde_diff_options *options, struct sonde_diff **diff,
+			     struct sonde_error *error);
+/* Accepts NULL. */
+SONDE_API void sonde_diff_free(struct sonde_diff *diff);
+
+/* Returns how many significant changes are, with 95% confidence, growth of over so many percent. */
+SONDE_API size_t sonde_diff_count_growth(const struct sonde_diff *diff, double percent);
+
+SONDE_API int sonde_diff_write(const struct sonde_diff *diff, enum sonde_diff_format format, int fd,
+			       struct sonde_error *error);
 
 SONDE_END_DECLS
 

@@ -25,6 +25,10 @@
 /* Returns the moved items, or the old ones with *capacity unchanged when out of memory. */
 void *array_grow(void *items, size_t *capacity, size_t wanted, size_t item_bytes);
 
+/* Like calloc(), for a table that will be probed all over. Its pages are faulted in at once, large
+ * where they can be, rather than once to be read and again to be written. */
+void *array_new_dense(size_t count, size_t item_bytes);
+
 /* Makes room for `wanted` items in all. Yields false when out of memory. */
 #define array_reserve(array, wanted)                                                 \
 	__extension__({                                                              \

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/cursor.h"
 
 uint64_t hash_bytes(const void *bytes, size_t size_bytes)
@@ -24,7 +25,7 @@ static bool grow(struct table *table)
 	struct table larger = { .capacity = table->capacity ? table->capacity * 2 : 16,
 				.count = table->count };
 
-	larger.slots = calloc(larger.capacity, sizeof(*larger.slots));
+	larger.slots = array_new_dense(larger.capacity, sizeof(*larger.slots));
 	if (!larger.slots)
 		return false;
 	for (size_t i = 0; i < table->capacity; i++) {

@@ -8,8 +8,9 @@ static bool is_printable_code_point(uint32_t code)
 	bool surrogate = code >= 0xd800 && code <= 0xdfff;
 	/* Line separators, and the controls that reorder the text around them. */
 	bool layout = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+	bool barred_from_xml = code == 0xfffe || code == 0xffff;
 
-	return code >= 0xa0 && code <= 0x10ffff && !surrogate && !layout;
+	return code >= 0xa0 && code <= 0x10ffff && !surrogate && !layout && !barred_from_xml;
 }
 
 size_t text_printable_length(const char *text, size_t length)

@@ -8,10 +8,15 @@ struct format {
 	const char *name;
 	int (*write)(const struct export_job *job);
 	unsigned int detail;
+	bool complete; /* shows every event, and the trust summary */
 };
 
 static const struct format formats[] = {
-	{ "folded", export_folded, PROFILE_STACKS },
+	{ "folded", export_folded, PROFILE_STACKS, false },
+	{ "pprof", export_pprof, PROFILE_STACKS | PROFILE_ADDRESSES | PROFILE_LINES, false },
+	{ "firefox", export_firefox, PROFILE_STACKS | PROFILE_TIMELINE, false },
+	{ "svg", export_svg, PROFILE_STACKS, false },
+	{ "html", export_html, PROFILE_STACKS | PROFILE_ADDRESSES | PROFILE_TIMELINE, true },
 };
 
 static int find_format(const char *name, const struct format **format, struct sonde_error *error)
@@ -77,10 +82,12 @@ int sonde_export(const struct sonde_input *input, const struct sonde_export_opti
 		result = profile_load(&source, format->detail, &profile, error);
 	if (result)
 		return result;
-	result = profile_choose_event(profile, wanted.event, error);
+	result = profile->events.count ? profile_choose_event(profile, wanted.event, error)
+				       : fail(error, ENODATA, "the recording has no events");
 	if (result >= 0) {
-		warn_of_gaps(profile, (size_t)result, wanted.event,
-			     &(struct notifier){ source.notice, source.context });
+		if (!format->complete)
+			warn_of_gaps(profile, (size_t)result, wanted.event,
+				     &(struct notifier){ source.notice, source.context });
 		result = write_format(format, profile, (uint32_t)result, fd, error);
 	}
 	sonde_profile_free(profile);

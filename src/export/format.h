@@ -13,6 +13,10 @@ struct export_job {
 };
 
 /* Each returns 0 or a negative errno, with the job's error filled in. */
+int export_firefox(const struct export_job *job);
 int export_folded(const struct export_job *job);
+int export_html(const struct export_job *job);
+int export_pprof(const struct export_job *job);
+int export_svg(const struct export_job *job);
 
 #endif

@@ -1,8 +1,18 @@
 analysis_sources += files(
   'description.c',
+  'deflate.c',
+  'diff.c',
+  'diff_html.c',
+  'diff_json.c',
+  'diff_text.c',
   'export.c',
+  'firefox.c',
   'folded.c',
+  'html.c',
   'output.c',
+  'page.c',
+  'page_sources.c',
+  'pprof.c',
   'report.c',
   'report_fields.c',
   'report_graph.c',
@@ -13,4 +23,6 @@ analysis_sources += files(
   'script_fields.c',
   'script_frames.c',
   'script_sideband.c',
+  'svg.c',
 )
+analysis_sources += page_source

@@ -129,6 +129,31 @@ void output_escaped(struct output *out, const char *text, size_t length)
 	}
 }
 
+void output_json_string(struct output *out, const char *text)
+{
+	output_char(out, '"');
+	for (;; text++) {
+		size_t plain = strcspn(text, "\"\\<\t");
+
+		output_bytes(out, text, plain);
+		text += plain;
+		if (!*text)
+			break;
+		output_printf(out, "\\u%04x", *text);
+	}
+	output_char(out, '"');
+}
+
+void output_xml_text(struct output *out, const char *text, size_t length)
+{
+	for (size_t i = 0; i < length; i++) {
+		if (strchr("<>&\"'", text[i]))
+			output_printf(out, "&#%d;", text[i]);
+		else
+			output_char(out, text[i]);
+	}
+}
+
 void output_printf(struct output *out, const char *format, ...)
 {
 	size_t room = OUTPUT_BUFFER_BYTES - out->used_bytes;

@@ -56,6 +56,9 @@ void output_digits(struct output *out, uint64_t value, int width);
 
 /* Writes text that came from a recording and has not been escaped yet. */
 void output_escaped(struct output *out, const char *text, size_t length);
+/* These take text that is printable already. The first adds the quotes, and is safe in HTML. */
+void output_json_string(struct output *out, const char *text);
+void output_xml_text(struct output *out, const char *text, size_t length);
 PRINTF_LIKE(2) void output_printf(struct output *out, const char *format, ...);
 
 #endif

@@ -73,6 +73,39 @@ static int find_stack(struct loader *loader, const struct observation *seen, enu
 	return 0;
 }
 
+static int add_moment(struct sonde_profile *profile, const struct sonde_sample *sample,
+		      const struct profile_stack *stack)
+{
+	if (!stack ||
+	    ((profile->detail & PROFILE_TIMELINE) &&
+	     !array_push(&profile->moments,
+			 (struct profile_moment){ sample->time_ns, sample->period, stack })))
+		return -ENOMEM;
+	return 0;
+}
+
+static int add_mark(struct sonde_profile *profile, const struct sideband *record)
+{
+	struct profile_mark mark = { .time_ns = record->time_ns, .kind = MARK_LOSS };
+
+	if (record->type == PERF_RECORD_THROTTLE)
+		mark.kind = MARK_THROTTLE;
+	else if (record->type != PERF_RECORD_LOST)
+		return 0;
+	return array_push(&profile->marks, mark) ? 0 : -ENOMEM;
+}
+
+static void shift_timeline(struct sonde_profile *profile, size_t first_moment, size_t first_mark)
+{
+	uint64_t start_ns = profile->recordings.items[profile->recordings.count - 1].first_time_ns;
+
+	for (size_t i = first_moment; i < profile->moments.count; i++)
+		profile->moments.items[i].time_ns -=
+			MIN(profile->moments.items[i].time_ns, start_ns);
+	for (size_t i = first_mark; i < profile->marks.count; i++)
+		profile->marks.items[i].time_ns -= MIN(profile->marks.items[i].time_ns, start_ns);
+}
+
 static int add_sample(struct loader *loader, const struct observation *seen)
 {
 	struct profile_stack stack = {
@@ -83,6 +116,8 @@ static int add_sample(struct loader *loader, const struct observation *seen)
 	enum verdict verdict;
 	int context;
 
+	if (!seen->is_sample)
+		return add_mark(loader->profile, &seen->item->sideband);
 	if ((size_t)seen->event >= loader->events.count && learn_events(loader))
 		return -ENOMEM;
 	event = &loader->profile->events.items[loader->events.items[seen->event]];
@@ -102,15 +137,17 @@ static int add_sample(struct loader *loader, const struct observation *seen)
 		sites = loader->backtrace.sites.items;
 		stack.depth = (uint32_t)loader->backtrace.sites.count;
 	}
-	return profile_add(loader->profile, &stack, sites) ? 0 : -ENOMEM;
+	return add_moment(loader->profile, seen->sample,
+			  profile_add(loader->profile, &stack, sites));
 }
 
-/* The attributes of stacks that were unwound while recording no longer tell of the copy. */
+/* The attributes of stacks that were unwound while recording no longer tell of the copy,
+ * which is the largest unless the command line says otherwise. */
 static bool has_largest_stack_copy(const struct meta *meta)
 {
 	for (size_t i = 0; i < meta->events.count; i++) {
-		if (meta->events.items[i].attr.sample_stack_user >= STACK_COPY_MAX_BYTES)
-			return true;
+		if (meta->events.items[i].attr.sample_stack_user)
+			return meta->events.items[i].attr.sample_stack_user >= STACK_COPY_MAX_BYTES;
 	}
 	for (size_t i = 0; i < meta->command_line.count; i++) {
 		const char *mode = strstr(meta->command_line.items[i], "auto,");
@@ -118,7 +155,7 @@ static bool has_largest_stack_copy(const struct meta *meta)
 		if (mode)
 			return strtoull(mode + strlen("auto,"), NULL, 0) >= STACK_COPY_MAX_BYTES;
 	}
-	return false;
+	return true;
 }
 
 static int keep_recording(struct loader *loader)
@@ -155,14 +192,18 @@ static int keep_recording(struct loader *loader)
 static int load_recording(struct sonde_profile *profile, const struct sonde_input *input,
 			  const char *path, struct sonde_error *error)
 {
+	size_t first_moment = profile->moments.count, first_mark = profile->marks.count;
 	struct loader loader = { .profile = profile };
 	const struct observation *seen;
 	int result = samples_open(&loader.stream, input, path, &profile->sites, error);
 
+	loader.stream.with_sideband = profile->detail & PROFILE_TIMELINE;
 	while (!result && (result = samples_next(&loader.stream, &seen, error)) > 0)
 		result = add_sample(&loader, seen) ? fail_memory(error) : 0;
 	if (!result && keep_recording(&loader))
 		result = fail_memory(error);
+	if (!result)
+		shift_timeline(profile, first_moment, first_mark);
 	samples_close(&loader.stream);
 	array_free(&loader.backtrace.sites);
 	array_free(&loader.events);
@@ -179,6 +220,8 @@ int profile_load(const struct sonde_input *input, unsigned int detail,
 		return fail_memory(error);
 	for (size_t i = 0; i < input->path_count && !result; i++)
 		result = load_recording(loaded, input, input->paths[i], error);
+	if (!result && (detail & PROFILE_TIMELINE) && profile_complete_timeline(loaded))
+		result = fail_memory(error);
 	if (result)
 		sonde_profile_free(loaded);
 	else

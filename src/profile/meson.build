@@ -1,8 +1,12 @@
 analysis_sources += files(
   'backtrace.c',
   'calltree.c',
+  'comparison.c',
+  'estimate.c',
   'filter.c',
+  'labels.c',
   'load.c',
+  'paths.c',
   'profile.c',
   'ranking.c',
   'samples.c',

@@ -37,6 +37,8 @@ void sonde_profile_free(struct sonde_profile *profile)
 	array_free(&profile->events);
 	array_free(&profile->contexts);
 	array_free(&profile->stacks);
+	array_free(&profile->moments);
+	array_free(&profile->marks);
 	arena_free(&profile->stack_memory);
 	table_free(&profile->context_index);
 	free(profile->stack_index);
@@ -81,7 +83,7 @@ int profile_context(struct sonde_profile *profile, struct profile_context contex
 static bool grow_stack_index(struct sonde_profile *profile)
 {
 	size_t capacity = MAX(profile->stack_index_capacity * 2, 1024);
-	struct stack_slot *slots = calloc(capacity, sizeof(*slots));
+	struct stack_slot *slots = array_new_dense(capacity, sizeof(*slots));
 
 	if (!slots)
 		return false;
@@ -148,6 +150,23 @@ struct profile_stack *profile_add(struct sonde_profile *profile, const struct pr
 	event->kept_samples += stack->samples;
 	event->kept_weight += stack->weight;
 	return interned;
+}
+
+int profile_complete_timeline(struct sonde_profile *profile)
+{
+	bool *timed = calloc(profile->events.count + 1, sizeof(*timed)), done = timed;
+
+	for (size_t i = 0; done && i < profile->moments.count; i++)
+		timed[stack_context(profile, profile->moments.items[i].stack)->event] = true;
+	for (size_t i = 0; done && i < profile->stacks.count; i++) {
+		const struct profile_stack *stack = profile->stacks.items[i];
+
+		if (!timed[stack_context(profile, stack)->event])
+			done = array_push(&profile->moments,
+					  (struct profile_moment){ 0, stack->weight, stack });
+	}
+	free(timed);
+	return done ? 0 : -ENOMEM;
 }
 
 int profile_choose_event(const struct sonde_profile *profile, const char *name,

@@ -10,6 +10,7 @@ enum profile_detail {
 	PROFILE_LINES = 1 << 1,
 	PROFILE_CPUS = 1 << 2,
 	PROFILE_ADDRESSES = 1 << 3, /* otherwise a site may stand for a whole function */
+	PROFILE_TIMELINE = 1 << 8,  /* takes memory for every sample */
 };
 
 /* Events of one name in several recordings are one. */
@@ -38,6 +39,26 @@ struct profile_stack {
 	uint32_t sites[]; /* innermost first; a cut stack ends with SITE_TRUNCATED */
 };
 
+/* One sample of the timeline. Times count from the first sample of their recording. */
+struct profile_moment {
+	uint64_t time_ns;
+	uint64_t weight;
+	const struct profile_stack *stack;
+};
+
+enum mark_kind {
+	MARK_LOSS,
+	MARK_THROTTLE,
+	MARK_TRACE_GAP,
+	MARK_KIND_COUNT
+};
+
+/* A time at which something is missing. */
+struct profile_mark {
+	uint64_t time_ns;
+	enum mark_kind kind;
+};
+
 struct profile_recording {
 	const char *path;
 	const char *backend;
@@ -55,6 +76,8 @@ struct sonde_profile {
 	ARRAY(struct profile_event) events;
 	ARRAY(struct profile_context) contexts;
 	ARRAY(struct profile_stack *) stacks;
+	ARRAY(struct profile_moment) moments; /* none for weight that was added in bulk */
+	ARRAY(struct profile_mark) marks;
 
 	struct arena stack_memory;
 	struct table context_index;
@@ -83,6 +106,16 @@ struct profile_stack *profile_add(struct sonde_profile *profile, const struct pr
  * first with samples. Returns -EINVAL if there is no such event. */
 int profile_choose_event(const struct sonde_profile *profile, const char *name,
 			 struct sonde_error *error);
+
+/* Gives a moment at time zero to each stack of an event that has no moments, such as decoded trace.
+ * Returns 0 or -ENOMEM. */
+int profile_complete_timeline(struct sonde_profile *profile);
+
+static inline bool weight_is_time(const struct attr *attr)
+{
+	return attr->type == PERF_TYPE_SOFTWARE && (attr->config == PERF_COUNT_SW_CPU_CLOCK ||
+						    attr->config == PERF_COUNT_SW_TASK_CLOCK);
+}
 
 static inline const struct profile_context *stack_context(const struct sonde_profile *profile,
 							  const struct profile_stack *stack)

@@ -24,7 +24,7 @@ int sites_init(struct sites *sites, unsigned int detail)
 	struct module unknown = { 0 };
 
 	*sites = (struct sites){ .detail = detail, .lines = detail & SITES_LINES };
-	sites->cache = calloc(SITE_CACHE_SLOTS, sizeof(*sites->cache));
+	sites->cache = array_new_dense(SITE_CACHE_SLOTS, sizeof(*sites->cache));
 	unknown.path = unknown.name = intern(sites, "[unknown]");
 	truncated.name = truncated.linkage_name = intern(sites, "[truncated]");
 	if (!sites->cache || !unknown.name || !truncated.name ||
