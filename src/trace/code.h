@@ -52,6 +52,7 @@ enum trace_ending {
 	TRACE_END_EXCEPTION_RETURN = 1 << 4,
 	TRACE_END_CONDITIONAL = 1 << 5, /* by its encoding or by an IT in the same block */
 	TRACE_END_WAYPOINT = 1 << 6,	/* has an atom but does not branch: ISB, WFI, TSTART */
+	TRACE_END_RUNAWAY = 1 << 7,	/* no waypoint in sight; such a block is never a step */
 };
 
 /* Instructions that run one after the other. Blocks may overlap. */

@@ -45,6 +45,12 @@ struct trace_config {
 	uint32_t max_speculation; /* TRCIDR8.MAXSPEC */
 };
 
+/* ETE is ETMv4 with a few more packets. */
+static inline bool trace_is_etm4(const struct trace_config *config)
+{
+	return config->protocol == TRACE_ETM4 || config->protocol == TRACE_ETE;
+}
+
 /* TRACE_ETM3 becomes TRACE_PTM where ETMIDR says so, since perf has one magic number for both. */
 struct trace_config trace_config_from(enum trace_protocol protocol,
 				      const struct trace_registers *registers);

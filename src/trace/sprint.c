@@ -1,0 +1,238 @@
+/* The fast path. Nearly all of an ETMv4 trace is atoms and branch targets, and a loop that takes
+ * them one by one is slow for two reasons: the CPU mispredicts where each packet and each run of
+ * atoms ends, and it waits for each block's link before it can load the next. So a sprint makes two
+ * passes. The first turns packets into one token per atom without looking at any link. The second
+ * turns tokens into steps, with no branch that depends on them, and in several lanes at once.
+ *
+ * A token is the atom in bit 0. After an address it also holds the step that starts there, and
+ * TRACE_LINK_INDIRECT. So a link XOR the next token is the next step, and has a mark left over
+ * exactly when something is unusual. Whatever is unusual and more than a missing link calls the
+ * sprint off, and the ordinary path takes the same bytes and reports what is wrong with them. */
+#include "base/array.h"
+#include "trace/follow.h"
+
+#define MARKS (TRACE_LINK_INDIRECT | TRACE_LINK_UNKNOWN)
+
+enum {
+	LANES = 4,
+	MIN_LANE_STEPS = 16,
+	USUAL_ATOMS = 8
+};
+
+struct sprint {
+	size_t count; /* of tokens */
+	size_t size_bytes;
+	struct trace_location recent[TRACE_ADDRESS_HISTORY];
+};
+
+void trace_sprint_prepare(struct trace_atom_words *atom_words)
+{
+	for (unsigned int row = 0; row < COUNT_OF(atom_words->counts); row++) {
+		struct etm4_atoms atoms = etm4_atoms_of((uint8_t)(ETM4_FIRST_ATOMS + row));
+
+		atom_words->counts[row] = atoms.count;
+		for (unsigned int i = 0; i < atoms.count; i++)
+			atom_words->words[row][i] = bit_of(atoms.pattern, i);
+	}
+}
+
+static inline uint32_t *put_atoms(const struct trace_atom_words *atom_words, uint8_t header,
+				  uint32_t *tokens)
+{
+	const uint32_t *words = atom_words->words[header - ETM4_FIRST_ATOMS];
+	size_t count = atom_words->counts[header - ETM4_FIRST_ATOMS];
+
+	memcpy(tokens, words, ETM4_MAX_ATOMS * sizeof(*words));
+	return tokens + count;
+}
+
+/* The input starts with atoms, and the sprint ends with atoms: it takes an address only together
+ * with the atoms after it. */
+static void make_tokens(struct trace_flow *flow, uint32_t first_block, struct sprint *sprint)
+{
+	const struct trace_atom_words *atom_words = &flow->atom_words;
+	const uint8_t *start = flow->parser.input, *at = start;
+	const uint8_t *last = start + flow->parser.input_bytes - (ETM4_MAX_ADDRESS_BYTES + 2);
+	uint32_t *out = flow->tokens, *full = out + (TRACE_BATCH_STEPS - flow->step_count);
+	bool aarch64 = flow->position.context.aarch64;
+
+	memcpy(sprint->recent, flow->parser.history.recent, sizeof(sprint->recent));
+	while (at <= last && out < full) {
+		struct trace_location target;
+		uint32_t *first, index;
+		int size;
+
+		if (*at >= ETM4_FIRST_ATOMS) {
+			out = put_atoms(atom_words, *at++, out);
+			continue;
+		}
+		size = etm4_address(*at, at + 1, sprint->recent, &target);
+		if (size < 0 || at[size + 1] < ETM4_FIRST_ATOMS)
+			break;
+		index = trace_blocks_enter(&flow->blocks, etm4_locate(target, aarch64));
+		if (!index)
+			break;
+		etm4_remember(sprint->recent, target);
+		first = out;
+		out = put_atoms(atom_words, at[size + 1], out);
+		*first |= index * 2 | TRACE_LINK_INDIRECT;
+		at += size + 2;
+	}
+	flow->tokens[0] |= first_block * 2 | TRACE_LINK_INDIRECT;
+	sprint->count = (size_t)(out - flow->tokens);
+	sprint->size_bytes = (size_t)(at - start);
+}
+
+static bool is_possible(const struct trace_blocks *blocks, trace_step step)
+{
+	return trace_step_taken(step) ||
+	       trace_block_can_fall_through(&blocks->items[trace_step_block(step)]);
+}
+
+/* The step after `step` where link and token leave a mark, or 0 to call the sprint off. */
+static __attribute__((noinline)) trace_step mend(struct trace_blocks *blocks, trace_step step,
+						 uint32_t token)
+{
+	uint32_t link = blocks->links[step];
+
+	if (link == TRACE_LINK_INDIRECT || !is_possible(blocks, step))
+		return 0;
+	if (link == TRACE_LINK_UNKNOWN) {
+		const struct trace_block *block = &blocks->items[trace_step_block(step)];
+		uint32_t index = trace_blocks_find(
+			blocks, trace_block_successor(block, trace_step_taken(step)));
+
+		if (!trace_block_is_closed(&blocks->items[index]))
+			return 0;
+		link = blocks->links[step] = index * 2;
+	}
+	/* With branch broadcast, an address follows a direct branch too. */
+	if (token & TRACE_LINK_INDIRECT && (token & ~(MARKS | 1)) != link)
+		return 0;
+	return link | (token & 1);
+}
+
+/* Moves a lane on by one token. `links` is the caller's copy of a pointer that mending moves. */
+static inline __attribute__((always_inline)) bool
+take_token(struct trace_blocks *blocks, const uint32_t **links, trace_step *step, uint32_t token)
+{
+	trace_step next = (*links)[*step] ^ token;
+
+	if (__builtin_expect(next & MARKS, 0)) {
+		next = mend(blocks, *step, token);
+		*links = blocks->links;
+		if (!next)
+			return false;
+	}
+	*step = next;
+	return true;
+}
+
+/* Makes the steps from `from` up to `end`, given the one before. */
+static bool run_lane(struct trace_blocks *blocks, const uint32_t *tokens, trace_step *steps,
+		     size_t from, size_t end)
+{
+	const uint32_t *links = blocks->links;
+	trace_step step = steps[from - 1];
+
+	for (size_t i = from; i < end; i++) {
+		if (!take_token(blocks, &links, &step, tokens[i]))
+			return false;
+		steps[i] = step;
+	}
+	return true;
+}
+
+/* Lanes start at addresses, where a step does not depend on the one before. Returns the length of
+ * the shortest. */
+static size_t choose_lanes(const uint32_t *tokens, size_t count, size_t starts[LANES + 1])
+{
+	size_t shortest = count;
+
+	starts[LANES] = count;
+	for (size_t lane = LANES; lane--;) {
+		size_t start = count / LANES * lane;
+
+		while (start < starts[lane + 1] && !(tokens[start] & TRACE_LINK_INDIRECT))
+			start++;
+		starts[lane] = start;
+		shortest = MIN(shortest, starts[lane + 1] - start);
+	}
+	return shortest;
+}
+
+static bool run_side_by_side(struct trace_blocks *blocks, const uint32_t *tokens, trace_step *steps,
+			     const size_t *starts, size_t length)
+{
+	const uint32_t *links = blocks->links;
+	trace_step current[LANES];
+
+#pragma GCC unroll 4
+	for (size_t lane = 0; lane < LANES; lane++)
+		current[lane] = steps[starts[lane]] = tokens[starts[lane]] & ~MARKS;
+	for (size_t i = 1; i < length; i++) {
+#pragma GCC unroll 4
+		for (size_t lane = 0; lane < LANES; lane++) {
+			if (!take_token(blocks, &links, &current[lane], tokens[starts[lane] + i]))
+				return false;
+			steps[starts[lane] + i] = current[lane];
+		}
+	}
+	return true;
+}
+
+static bool make_steps(struct trace_blocks *blocks, const uint32_t *tokens, trace_step *steps,
+		       size_t count)
+{
+	size_t starts[LANES + 1];
+	size_t length =
+		count >= (size_t)LANES * MIN_LANE_STEPS ? choose_lanes(tokens, count, starts) : 0;
+
+	if (length < MIN_LANE_STEPS) {
+		steps[0] = tokens[0] & ~MARKS;
+		return run_lane(blocks, tokens, steps, 1, count);
+	}
+	if (!run_side_by_side(blocks, tokens, steps, starts, length))
+		return false;
+	/* Each lane also takes the first token of the next, which checks the branch to it. */
+	for (size_t lane = 0; lane < LANES; lane++)
+		if (!run_lane(blocks, tokens, steps, starts[lane] + length,
+			      MIN(starts[lane + 1] + 1, count)))
+			return false;
+	return true;
+}
+
+static bool can_sprint(const struct trace_flow *flow)
+{
+	const struct trace_parser *parser = &flow->parser;
+	const struct trace_position *position = &flow->position;
+
+	return parser->input_bytes >= ETM4_MAX_ADDRESS_BYTES + 2 &&
+	       parser->input[0] >= ETM4_FIRST_ATOMS && trace_is_etm4(&parser->config) &&
+	       !parser->config.max_speculation && !parser->config.return_stack &&
+	       !parser->held_bytes && parser->offset >= flow->sprint_from_offset &&
+	       flow->queue.started && !flow->queue.has_waiting && position->has_context &&
+	       (position->certainty == TRACE_PC_GIVEN || position->certainty == TRACE_PC_INFERRED);
+}
+
+bool trace_sprint(struct trace_flow *flow)
+{
+	trace_step *steps = &flow->steps[flow->step_count];
+	uint32_t first =
+		can_sprint(flow) ? trace_blocks_enter(&flow->blocks, flow->position.pc) : 0;
+	struct sprint sprint;
+
+	if (!first)
+		return false;
+	make_tokens(flow, first, &sprint);
+	if (!make_steps(&flow->blocks, flow->tokens, steps, sprint.count) ||
+	    !is_possible(&flow->blocks, steps[sprint.count - 1])) {
+		flow->sprint_from_offset = flow->parser.offset + sprint.size_bytes;
+		return false;
+	}
+	flow->step_count += sprint.count;
+	trace_follow_leave(flow, steps[sprint.count - 1]);
+	memcpy(flow->parser.history.recent, sprint.recent, sizeof(sprint.recent));
+	trace_parser_skip(&flow->parser, sprint.size_bytes);
+	return true;
+}
