@@ -80,6 +80,29 @@ static void print_json_events(struct sonde_recording *recording)
 	puts("\n  ],");
 }
 
+static const char *cause_name(const struct sonde_rate_change *change)
+{
+	static const char *const names[] = { [SONDE_RATE_THROTTLED] = "throttling",
+					     [SONDE_RATE_LOST] = "loss",
+					     [SONDE_RATE_OVERHEAD] = "overhead" };
+
+	return change->cause < sizeof(names) / sizeof(*names) ? names[change->cause] : "unknown";
+}
+
+static void print_json_rate_changes(const struct sonde_recording *recording)
+{
+	const struct sonde_rate_change *change;
+
+	fputs("  \"rate_changes\": [", stdout);
+	for (size_t at = 0; (change = sonde_recording_rate_change(recording, at)); at++)
+		printf("%s\n    {\"time_ns\": %" PRIu64 ", \"event\": %" PRIu32
+		       ", \"cause\": \"%s\", \"frequency_hz\": %" PRIu64 ", \"period\": %" PRIu64
+		       "}",
+		       at ? "," : "", change->time_ns, change->event, cause_name(change),
+		       change->frequency_hz, change->period);
+	puts("],");
+}
+
 static void print_json(struct sonde_recording *recording)
 {
 	const struct sonde_recording_totals *totals = sonde_recording_totals(recording);
@@ -90,6 +113,7 @@ static void print_json(struct sonde_recording *recording)
 	puts("{");
 	print_json_description(sonde_recording_describe(recording));
 	print_json_events(recording);
+	print_json_rate_changes(recording);
 	print_json_number("samples", totals->samples);
 	print_json_number("period_sum", totals->period_sum);
 	print_json_number("first_time_ns", totals->first_time_ns);
@@ -166,6 +190,24 @@ static void print_events(struct sonde_recording *recording)
 	}
 }
 
+static void print_rate_changes(struct sonde_recording *recording)
+{
+	uint64_t first_ns = sonde_recording_totals(recording)->first_time_ns;
+	const struct sonde_rate_change *change;
+
+	for (size_t at = 0; (change = sonde_recording_rate_change(recording, at)); at++) {
+		if (!at)
+			printf("\n%12s  %s\n", "After", "Rate lowered");
+		printf("%10.3f s  ", (double)(int64_t)(change->time_ns - first_ns) / NS_PER_SECOND);
+		put_printable(sonde_recording_event(recording, change->event)->name, stdout);
+		if (change->frequency_hz)
+			printf(" to %" PRIu64 " Hz", change->frequency_hz);
+		else
+			printf(" to period %" PRIu64, change->period);
+		printf(", because of %s\n", cause_name(change));
+	}
+}
+
 static void print_record_counts(const struct sonde_recording *recording)
 {
 	uint64_t count;
@@ -221,6 +263,7 @@ static void print_text(struct sonde_recording *recording)
 		       (double)(totals->last_time_ns - totals->first_time_ns) / NS_PER_SECOND);
 	putchar('\n');
 	print_events(recording);
+	print_rate_changes(recording);
 	print_record_counts(recording);
 	print_trust(totals);
 }

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from support.commands import PROGRAMS, need, run
+from support.recording import busy, crowd, spawn  # noqa: F401 (fixtures)
 from support.views import by_perf  # noqa: F401 (a fixture)
 
 # A sanitizer's finding must not look like an ordinary failure, which exits with 1.

@@ -11,13 +11,8 @@ from pathlib import Path
 import pytest
 
 from support.commands import SONDE, info, need, perf, run, sonde
-from support.recording import (closing, limit, needs_root, perf_column, record, sysctl,
-                               unprivileged)
-
-
-@pytest.fixture
-def busy(program):
-    return program("busy.c", "-pthread", "-no-pie", "-fomit-frame-pointer")
+from support.recording import (closing, limit, needs_root, perf_column, record,
+                               record_tracepoints, sysctl, unprivileged)
 
 
 @pytest.fixture
@@ -115,13 +110,6 @@ def test_breakpoint(busy):
     assert closing(done.stderr).samples == 123
 
 
-def record_tracepoints(*argv):
-    done = sonde("record", *argv, status=None)
-    if "tracefs" in done.stderr or "unknown tracepoint" in done.stderr:
-        pytest.skip(done.stderr.strip())
-    return closing(done.stderr)
-
-
 @needs_root
 def test_perf_prints_tracepoint_fields():
     mounts = Path("/proc/mounts").read_text().count("tracefs")
@@ -130,14 +118,6 @@ def test_perf_prints_tracepoint_fields():
     assert "sched_process_exec: filename=/bin/true" in script
     assert "sched_process_exit: comm=true" in script
     assert Path("/proc/mounts").read_text().count("tracefs") == mounts
-
-
-@needs_root
-def test_throttled_time_is_reported(busy):
-    result = record_tracepoints("-e", "sched:sched_stat_runtime", "-c", 100, busy, "children",
-                                20, 10)
-    assert result.throttled_ms > 0
-    assert info()["throttled_ns"] / 1e6 == pytest.approx(result.throttled_ms, abs=1)
 
 
 def test_kept_plus_lost_is_what_happened(busy):
@@ -223,6 +203,15 @@ def test_the_earlier_file_is_kept():
     ("--call-graph sideways true", 2, "expected auto, fp"),
     ("-m 4X true", 2, "number of pages"),
     ("-z23 true", 2, "at most 22"),
+    ("-j any,sideways true", 2, "expected kinds such as"),
+    ("-e cpu-clock -b true", 1, "keeps no record of branches"),
+    ("-k sundial true", 2, "expected monotonic"),
+    ("-P --no-period true", 2, "cannot both"),
+    ("--max-overhead 0 true", 2, "above 0"),
+    ("--switch-output=5 true", 2, "expected signal, a size"),
+    ("--switch-output -o /dev/null true", 1, "needs a regular file"),
+    ("--overwrite -o missing/out true", 1, "cannot create missing/out"),
+    ("-p 2147483647", 1, "no process 2147483647"),
     ("-g", 2, "name a command"),
 ])
 def test_a_failure_to_start_changes_nothing(argv, status, message):

@@ -21,6 +21,21 @@ struct sonde_recording_options {
 
 /* The structs below belong to the recording, and the library may add members at their ends. */
 
+enum sonde_rate_cause {
+	SONDE_RATE_THROTTLED,
+	SONDE_RATE_LOST,
+	SONDE_RATE_OVERHEAD,
+};
+
+/* The recorder lowered an event's rate. Each sample has its own period, so weights stay right. */
+struct sonde_rate_change {
+	uint64_t time_ns;
+	uint32_t event;
+	uint32_t cause;	       /* enum sonde_rate_cause */
+	uint64_t frequency_hz; /* the new rate; one of these two is zero */
+	uint64_t period;
+};
+
 /* A string is NULL, and a number zero, where the recording does not say. */
 struct sonde_recording_description {
 	const char *format; /* "file", "pipe" or "directory" */
@@ -99,6 +114,11 @@ sonde_recording_totals(struct sonde_recording *recording);
 /* Returns NULL if there is no such event. */
 SONDE_API const struct sonde_recording_event *
 sonde_recording_event(struct sonde_recording *recording, size_t index);
+
+/* Returns one of the changes read so far, oldest first, or NULL if there is no such one. It is
+ * valid until sonde_recording_next() is called. */
+SONDE_API const struct sonde_rate_change *
+sonde_recording_rate_change(const struct sonde_recording *recording, size_t index);
 
 /* Steps through the types of record read so far, in rising order, with their counts. Start with
  * *position zero. Types above 65535 count as that one. Returns false after the last. */

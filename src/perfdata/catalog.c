@@ -120,6 +120,7 @@ void catalog_free(struct catalog *catalog)
 	array_free(&meta->command_line);
 	array_free(&meta->build_ids);
 	array_free(&meta->pmus);
+	array_free(&meta->rate_changes);
 	array_free(&catalog->events);
 	table_free(&catalog->event_of_id);
 	table_free(&catalog->name_of_config);

@@ -1,5 +1,6 @@
 /* The records that stand in for a file's header in a pipe, and others that describe. */
 #include "perfdata/features.h"
+#include "perfdata/rate_change.h"
 
 static struct blob rest_of(const struct cursor *cursor)
 {
@@ -54,6 +55,16 @@ static bool parse_block_piece(struct catalog *catalog, struct blob piece)
 	return intact;
 }
 
+static bool add_rate_change(struct catalog *catalog, struct cursor *cursor)
+{
+	struct sonde_rate_change change;
+
+	if (!rate_change_parse(cursor, &change) || change.event >= catalog->events.count)
+		return false;
+	catalog->out_of_memory |= !array_push(&catalog->meta.rate_changes, change);
+	return true;
+}
+
 static bool parse_event_type(struct catalog *catalog, struct cursor *cursor)
 {
 	struct cursor ahead = *cursor;
@@ -61,6 +72,8 @@ static bool parse_event_type(struct catalog *catalog, struct cursor *cursor)
 
 	if (magic && !memcmp(magic, PIECE_MAGIC, MAGIC_BYTES))
 		return parse_block_piece(catalog, rest_of(&ahead));
+	if (magic && !memcmp(magic, RATE_CHANGE_MAGIC, MAGIC_BYTES))
+		return add_rate_change(catalog, &ahead);
 	if (magic && memcmp(magic, FOOTER_MAGIC, MAGIC_BYTES) != 0)
 		feature_take_event_type(catalog, cursor);
 	return magic;

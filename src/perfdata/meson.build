@@ -10,6 +10,7 @@ analysis_sources += files(
   'opening.c',
   'order.c',
   'print_format.c',
+  'rate_change.c',
   'reader.c',
   'recording.c',
   'source.c',

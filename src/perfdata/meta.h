@@ -2,6 +2,8 @@
 #ifndef PERFDATA_META_H
 #define PERFDATA_META_H
 
+#include <sonde/recording.h>
+
 #include "base/array.h"
 #include "wire/sideband.h"
 
@@ -74,6 +76,7 @@ struct meta {
 
 	/* The rest is only read, never written. */
 	ARRAY(struct meta_symbol_file) symbol_files;
+	ARRAY(struct sonde_rate_change) rate_changes;
 	struct blob kallsyms;	   /* the text of /proc/kallsyms, which old simpleperf stores */
 	struct blob auxtrace_info; /* the body of the AUXTRACE_INFO record */
 	struct meta_time_conversion time_conversion;

@@ -137,6 +137,14 @@ const struct sonde_recording_event *sonde_recording_event(struct sonde_recording
 	return &recording->event;
 }
 
+const struct sonde_rate_change *sonde_recording_rate_change(const struct sonde_recording *recording,
+							    size_t index)
+{
+	const struct meta *meta = reader_meta(recording->reader);
+
+	return index < meta->rate_changes.count ? &meta->rate_changes.items[index] : NULL;
+}
+
 bool sonde_recording_record_count(const struct sonde_recording *recording, size_t *position,
 				  uint32_t *type, uint64_t *count)
 {

@@ -6,7 +6,7 @@
 
 #include "events/tracefs.h"
 #include "perfdata/tracing_data.h"
-#include "recorder/plan.h"
+#include "recorder/attributes.h"
 
 enum {
 	CPUINFO_LINES_MAX = 32 /* the first CPU is enough, and each costs the kernel time */
@@ -54,26 +54,35 @@ static bool describe_machine(struct description *description, struct backend *ba
 	return true;
 }
 
-static bool describe_events(struct meta *meta, const struct event_set *set,
-			    const struct sonde_recorder_options *options)
+static bool add_ids(struct meta_event *stored, const struct event_set *set, size_t event)
 {
-	if (!array_extend(&meta->events, set->list->all.count))
-		return false;
-	for (size_t i = 0; i < meta->events.count; i++) {
-		const struct event *event = &set->list->all.items[i];
-		struct meta_event *stored = &meta->events.items[i];
+	for (size_t site = 0; site < set->site_count; site++) {
+		const struct event_slot *slot = event_set_slot(set, site, event);
 
-		stored->attr = plan_stored_attr(options, &event->attr);
-		stored->name = event->name;
-		stored->group_leader = event->grouped ? (int)event->leader : -1;
-		for (size_t site = 0; site < set->site_count; site++) {
-			const struct event_slot *slot = event_set_slot(set, site, i);
-
-			if (slot->handle && !array_push(&stored->ids, slot->id))
-				return false;
-		}
+		if (slot->handle && !array_push(&stored->ids, slot->id))
+			return false;
 	}
 	return true;
+}
+
+static bool describe_events(struct meta *meta, const struct rig *rig,
+			    const struct sonde_recorder_options *options)
+{
+	if (!array_extend(&meta->events, rig->named_count))
+		return false;
+	for (size_t i = 0; i < meta->events.count; i++) {
+		const struct event *event = &rig->list.all.items[i];
+		struct meta_event *stored = &meta->events.items[i];
+
+		stored->attr = attributes_stored(options, rig, i);
+		stored->name = event->name;
+		stored->group_leader = event->grouped ? (int)event->leader : -1;
+	}
+	for (size_t i = 0; i < rig->list.all.count; i++) {
+		if (!add_ids(&meta->events.items[rig->roles.items[i].named], &rig->set, i))
+			return false;
+	}
+	return add_ids(&meta->events.items[0], &rig->tracker, 0);
 }
 
 /* A file that cannot be read is left empty. */
@@ -98,7 +107,7 @@ static int describe_tracepoints(struct description *description, const struct ev
 	struct arena arena = { 0 };
 	int fd = -1, result = 0;
 
-	for (size_t i = 0; !result && i < set->list->all.count; i++) {
+	for (size_t i = 0; !result && i < description->meta.events.count; i++) {
 		const char *path = set->list->all.items[i].tracepoint;
 		struct tracing_format format;
 
@@ -131,17 +140,17 @@ static int describe_tracepoints(struct description *description, const struct ev
 	return result;
 }
 
-int description_build(struct description *description, const struct event_set *set,
+int description_build(struct description *description, const struct rig *rig,
 		      const struct sonde_recorder_options *options, struct sonde_error *error)
 {
 	for (const char *const *word = options->command_line; word && *word; word++) {
 		if (!array_push(&description->meta.command_line, *word))
 			return fail_memory(error);
 	}
-	if (!describe_machine(description, set->backend) ||
-	    !describe_events(&description->meta, set, options))
+	if (!describe_machine(description, rig->set.backend) ||
+	    !describe_events(&description->meta, rig, options))
 		return fail_memory(error);
-	return describe_tracepoints(description, set, error);
+	return describe_tracepoints(description, &rig->set, error);
 }
 
 void description_free(struct description *description)

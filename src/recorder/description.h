@@ -6,10 +6,10 @@
 
 #include <sonde/recorder.h>
 
-#include "events/set.h"
 #include "perfdata/meta.h"
+#include "recorder/rig.h"
 
-/* All zero can be freed. The meta points into the rest, and into the set's list and backend. */
+/* All zero can be freed. The meta points into the rest, and into the rig's list and backend. */
 struct description {
 	struct meta meta;
 	struct utsname system;
@@ -17,8 +17,7 @@ struct description {
 	struct buffer tracing_data;
 };
 
-/* The set has been mapped. */
-int description_build(struct description *description, const struct event_set *set,
+int description_build(struct description *description, const struct rig *rig,
 		      const struct sonde_recorder_options *options, struct sonde_error *error);
 void description_free(struct description *description);
 

@@ -105,7 +105,7 @@ static int compare_parts(const void *a, const void *b)
 
 /* The kernel's own size is not known, and a module's includes data that may lie elsewhere. So each
  * part ends at the next, at the latest. */
-static int add_part(struct stream *stream, uint64_t id, const struct kernel_part *part,
+static int add_part(struct archive *archive, const struct kernel_part *part,
 		    const struct kernel_parts *modules, bool is_module, struct sonde_error *error)
 {
 	struct sideband sideband = {
@@ -129,11 +129,11 @@ static int add_part(struct stream *stream, uint64_t id, const struct kernel_part
 			break;
 		}
 	}
-	return stream_add_own(stream, id, &sideband, error);
+	return archive_add_own(archive, &sideband, error);
 }
 
-int existing_kernel(struct stream *stream, uint64_t id, const char *root,
-		    const struct notifier *notifier, struct sonde_error *error)
+int existing_kernel(struct archive *archive, const char *root, const struct notifier *notifier,
+		    struct sonde_error *error)
 {
 	struct kernel_parts modules = { 0 };
 	struct kernel_part text = { 0 };
@@ -148,14 +148,14 @@ int existing_kernel(struct stream *stream, uint64_t id, const char *root,
 	result = find_modules(root, &modules) ? 0 : fail_memory(error);
 	array_sort(&modules.all, compare_parts);
 	if (!result)
-		result = add_part(stream, id, &text, &modules, false, error);
+		result = add_part(archive, &text, &modules, false, error);
 	for (size_t i = 0; !result && i < modules.all.count; i++)
-		result = add_part(stream, id, &modules.all.items[i], &modules, true, error);
+		result = add_part(archive, &modules.all.items[i], &modules, true, error);
 	array_free(&modules.all);
 	return result;
 }
 
-int existing_command(struct stream *stream, uint64_t id, pid_t pid, const char *program,
+int existing_command(struct archive *archive, pid_t pid, const char *program,
 		     struct sonde_error *error)
 {
 	const char *slash = strrchr(program, '/');
@@ -165,5 +165,5 @@ int existing_command(struct stream *stream, uint64_t id, pid_t pid, const char *
 	};
 
 	snprintf(name, sizeof(name), "%s", slash ? slash + 1 : program);
-	return stream_add_own(stream, id, &sideband, error);
+	return archive_add_own(archive, &sideband, error);
 }

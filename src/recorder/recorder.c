@@ -5,87 +5,89 @@
 
 #include "base/options.h"
 #include "core/choose.h"
-#include "recorder/collector.h"
+#include "recorder/attributes.h"
+#include "recorder/checks.h"
+#include "recorder/clock.h"
 #include "recorder/description.h"
 #include "recorder/existing.h"
-#include "recorder/plan.h"
-#include "recorder/worker.h"
-
-enum {
-	/* The longest time between passes over the rings. A record is in the file after two. */
-	ROUND_MS = 100
-};
-
-enum recorder_state {
-	RECORDER_READY,
-	RECORDER_TRIED,
-	RECORDER_STARTED, /* the command was run */
-};
+#include "recorder/rounds.h"
 
 struct sonde_recorder {
 	struct sonde_recorder_options options;
 	struct notifier notifier;
-	enum recorder_state state;
-	int stop_fd;
+	int stop_fd, dump_fd;
+	bool tried;
+	bool command_started;
+	uint64_t started_ms;
 
 	struct backend *backend;
-	struct backend_command *command;
-	struct cpu_list cpus;
-	struct event_list list;
-	struct event_set set;
+	struct backend_command *command; /* or NULL */
+	struct target target;
+	struct target tracked; /* the same tasks, on every CPU and in any cgroup */
+	struct rig rig;
 	struct roster roster;
 	struct collector collector;
 
 	struct description description;
-	struct output output;
-	struct stream *stream;
-	struct sonde_recorder_summary summary;
+	struct archive *archive;
+	struct worker *worker; /* from a successful start to the end of the run */
 };
+
+static int find_targets(struct sonde_recorder *recorder, struct sonde_error *error)
+{
+	const struct sonde_target *choice = recorder->options.target;
+	pid_t pid = recorder->command ? recorder->command->pid : 0;
+	struct sonde_target wider;
+	int result = target_init(&recorder->target, recorder->backend, choice, pid, error)
+			     ?: options_copy(&wider, sizeof(wider), choice, error);
+
+	if (result)
+		return result;
+	wider.size = sizeof(wider);
+	wider.cpus = wider.cgroups = NULL;
+	wider.all_cpus = recorder->target.kind == TARGET_CPUS;
+	return target_init(&recorder->tracked, recorder->backend, &wider, pid, error);
+}
 
 static int open_events(struct sonde_recorder *recorder, struct sonde_error *error)
 {
 	struct plan plan = { .options = &recorder->options,
 			     .backend = recorder->backend,
-			     .list = &recorder->list,
+			     .target = &recorder->target,
+			     .tracked = &recorder->tracked,
 			     .notifier = &recorder->notifier };
-	int result = recorder->backend->ops->cpus(recorder->backend, &recorder->cpus);
+	int alarms[ALARM_COUNT] = {
+		[ALARM_STOP] = recorder->stop_fd,
+		[ALARM_DUMP] = recorder->dump_fd,
+		[ALARM_COMMAND] = recorder->command ? recorder->command->poll_fd : -1,
+	};
+	int result = find_targets(recorder, error) ?: plan_open(&plan, &recorder->rig, error);
 
 	if (result)
-		return fail_system(error, result, "cannot list the CPUs");
-	/* The kernel lets an inherited event have a ring only if it is bound to a CPU. */
-	plan.targets = (struct event_targets){ .cpus = recorder->cpus.items,
-					       .cpu_count = recorder->cpus.count,
-					       .tids = &recorder->command->pid,
-					       .tid_count = 1 };
-	return plan_open(&plan, &recorder->set, error);
+		return result;
+	if (roster_build(&recorder->roster, &recorder->rig) ||
+	    collector_init(&recorder->collector, &recorder->rig, &recorder->roster, alarms,
+			   recorder->options.flags))
+		return fail_memory(error);
+	return description_build(&recorder->description, &recorder->rig, &recorder->options, error);
 }
 
 static int prepare(struct sonde_recorder *recorder, struct sonde_error *error)
 {
-	struct launch_options launch = { .argv = recorder->options.command,
-					 .stdout_to_stderr =
-						 output_is_stdout(recorder->options.output) };
-	int alarms[ALARM_COUNT], result;
+	const struct sonde_recorder_options *options = &recorder->options;
+	struct launch_options launch = { .argv = options->command,
+					 .stdout_to_stderr = output_is_stdout(options->output) };
+	int result;
 
 	recorder->stop_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-	if (recorder->stop_fd < 0)
+	recorder->dump_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+	if (recorder->stop_fd < 0 || recorder->dump_fd < 0)
 		return fail_system(error, errno, "cannot create an eventfd");
-	result = backend_choose(recorder->options.backend, &recorder->notifier, &recorder->backend,
-				error);
-	if (result)
-		return result;
-	result = recorder->backend->ops->launch(recorder->backend, &launch, &recorder->command,
-						error);
-	if (!result)
-		result = open_events(recorder, error);
-	if (result)
-		return result;
-	alarms[ALARM_STOP] = recorder->stop_fd;
-	alarms[ALARM_COMMAND] = recorder->command->poll_fd;
-	if (roster_build(&recorder->roster, &recorder->set) ||
-	    collector_init(&recorder->collector, &recorder->set, &recorder->roster, alarms))
-		return fail_memory(error);
-	return description_build(&recorder->description, &recorder->set, &recorder->options, error);
+	result = backend_choose(options->backend, &recorder->notifier, &recorder->backend, error);
+	if (!result && options->command)
+		result = recorder->backend->ops->launch(recorder->backend, &launch,
+							&recorder->command, error);
+	return result ?: open_events(recorder, error);
 }
 
 int sonde_recorder_new(const struct sonde_recorder_options *options,
@@ -96,15 +98,11 @@ int sonde_recorder_new(const struct sonde_recorder_options *options,
 
 	if (!made)
 		return fail_memory(error);
-	made->stop_fd = made->output.fd = -1;
+	made->stop_fd = made->dump_fd = -1;
 	result = options_copy(&made->options, sizeof(made->options), options, error);
-	if (!made->options.output)
-		made->options.output = "perf.data";
 	made->notifier = (struct notifier){ made->options.notice, made->options.notice_context };
 	if (!result)
-		result = plan_check_options(&made->options, error);
-	if (!result)
-		result = prepare(made, error);
+		result = recorder_settle_options(&made->options, error) ?: prepare(made, error);
 	if (result)
 		sonde_recorder_free(made);
 	else
@@ -123,144 +121,146 @@ static bool watches_kernel(const struct event_list *list)
 
 static int begin_file(struct sonde_recorder *recorder, struct sonde_error *error)
 {
-	const struct sonde_recorder_options *options = &recorder->options;
-	struct stream_options stream = {
-		.roster = &recorder->roster,
-		.meta = &recorder->description.meta,
-		.output = &recorder->output,
-		.name = output_is_stdout(options->output) ? "standard output" : options->output,
-		.compression_level = (int)options->compression_level,
-		.arch = recorder->backend->arch,
-		.notifier = recorder->notifier,
-	};
-	uint64_t id = recorder->set.rings.items[0].owner->id;
-	int result = output_open(&recorder->output, options->output, error);
+	struct archive_options archive = { .options = &recorder->options,
+					   .roster = &recorder->roster,
+					   .meta = &recorder->description.meta,
+					   .arch = recorder->backend->arch };
+	int result = archive_open(&archive, &recorder->archive, error);
 
-	if (!result)
-		result = stream_open(&stream, &recorder->stream, error);
-	if (!result && !recorder->backend->user_samples_only && watches_kernel(&recorder->list))
-		result = existing_kernel(recorder->stream, id, recorder->backend->root,
+	if (!result && watches_kernel(&recorder->rig.list))
+		result = existing_kernel(recorder->archive, recorder->backend->root,
 					 &recorder->notifier, error);
-	if (!result)
-		result = existing_command(recorder->stream, id, recorder->command->pid,
-					  options->command[0], error);
-	return result ? result : stream_end_round(recorder->stream, error);
+	if (!result && recorder->target.kind == TARGET_COMMAND)
+		result = existing_command(recorder->archive, recorder->command->pid,
+					  recorder->options.command[0], error);
+	return result;
 }
 
-static int collect(struct sonde_recorder *recorder, struct worker *worker,
-		   struct sonde_error *error)
+/* Tracking is on before /proc is read. So whatever changes meanwhile also has a record from the
+ * kernel, which comes later in the file and puts it right. */
+static int attach(struct sonde_recorder *recorder, struct sonde_error *error)
 {
-	struct backend_command *command = recorder->command;
-	struct buffer batch = { 0 };
-	bool last = false;
-	int result = 0;
+	bool data = attributes_tracking_flags(&recorder->options) & ATTR_MMAP_DATA;
+	struct rig *rig = &recorder->rig;
+	bool has_tracker = rig->tracker.slots;
+	int result = has_tracker ? event_set_enable(&rig->tracker, true) : rig_engage(rig, 0);
 
-	while (!result && !last) {
-		int alarms = collector_wait(&recorder->collector, ROUND_MS);
-
-		if (alarms < 0) {
-			result = alarms;
-			break;
-		}
-		if (alarms & 1 << ALARM_COMMAND || command->poll_fd < 0)
-			recorder->backend->ops->wait_command(command, false);
-		last = alarms & 1 << ALARM_STOP || command->ended;
-		if (last)
-			event_set_enable(&recorder->set, false);
-		result = collector_drain(&recorder->collector, &batch);
-		if (!result)
-			result = worker_submit(worker, &batch);
+	if (!result) {
+		result = existing_tasks(recorder->archive, &recorder->target, data, error);
+		if (result)
+			return result;
+		if (has_tracker && !recorder->options.delay_ms)
+			result = rig_engage(rig, 0);
 	}
-	buffer_free(&batch);
-	return result ? fail_system(error, result, "cannot read the rings") : 0;
+	return result ? fail_system(error, result, "cannot turn the events on") : 0;
 }
 
-/* A LOST record names whichever event wrote next, and the last loss gets none. These are exact. */
-static int add_lost_counts(struct sonde_recorder *recorder, struct sonde_error *error)
+/* The file has its name before the command runs, so no moment of the command is without one. */
+static int set_off(struct sonde_recorder *recorder, struct sonde_error *error)
 {
-	struct event_set *set = &recorder->set;
-	int result = 0;
+	struct worker_options worker = { .archive = recorder->archive,
+					 .roster = &recorder->roster,
+					 .queue_limit_bytes = recorder->options.queue_bytes,
+					 .alarm_fd = recorder->stop_fd };
+	int result = worker_start(&worker, &recorder->worker);
 
-	for (size_t site = 0; site < set->site_count; site++) {
-		for (size_t event = 0; !result && event < set->list->all.count; event++) {
-			struct sideband lost = { .type = PERF_RECORD_LOST_SAMPLES };
-			struct event_reading reading;
+	if (result)
+		return fail_system(error, result, "cannot start a thread");
+	archive_publish(recorder->archive);
+	if (recorder->command) {
+		result = recorder->backend->ops->start_command(recorder->command, error);
+		recorder->command_started = !result;
+	}
+	recorder->started_ms = recorder_now_ms();
+	return result ?: archive_commit(recorder->archive, error);
+}
 
-			if (event_set_read(set, site, event, &reading) || !reading.lost)
-				continue;
-			lost.lost.count = reading.lost;
-			result = stream_add_own(recorder->stream,
-						event_set_slot(set, site, event)->id, &lost, error);
-		}
+static int stop_worker(struct sonde_recorder *recorder, struct sonde_error *error)
+{
+	struct worker *worker = recorder->worker;
+
+	recorder->worker = NULL;
+	return worker ? worker_finish(worker, error) : 0;
+}
+
+int sonde_recorder_start(struct sonde_recorder *recorder, struct sonde_error *error)
+{
+	int result;
+
+	if (recorder->tried)
+		return fail(error, EALREADY, "a recorder runs only once");
+	recorder->tried = true;
+	result = begin_file(recorder, error);
+	if (!result && recorder->target.kind != TARGET_COMMAND)
+		result = attach(recorder, error);
+	if (!result)
+		result = archive_flush(recorder->archive, error) ?: set_off(recorder, error);
+	if (result) {
+		stop_worker(recorder, NULL);
+		rig_disable(&recorder->rig);
+		archive_free(recorder->archive);
+		recorder->archive = NULL;
 	}
 	return result;
 }
 
 /* Each step is taken even after a failure, and the first failure is the one described. */
-static int end_file(struct sonde_recorder *recorder, int result, struct sonde_error *error)
+static int record(struct sonde_recorder *recorder, struct sonde_error *error)
 {
-	int later;
+	struct rounds_parts parts = { .options = &recorder->options,
+				      .rig = &recorder->rig,
+				      .collector = &recorder->collector,
+				      .worker = recorder->worker,
+				      .target = &recorder->target,
+				      .command = recorder->command,
+				      .dump_fd = recorder->dump_fd,
+				      .started_ms = recorder->started_ms };
+	int result = rounds_run(&parts, error), later;
 
-	if (!result)
-		result = add_lost_counts(recorder, error);
-	event_set_close(&recorder->set);
-	later = stream_finish(recorder->stream, &recorder->summary, result ? NULL : error);
-	result = result ? result : later;
-	later = output_close(&recorder->output);
-	if (later && !result)
-		return fail_system(error, later, "cannot write %s", recorder->options.output);
-	return result;
-}
-
-static int start(struct sonde_recorder *recorder, struct sonde_error *error)
-{
-	int result = recorder->backend->ops->start_command(recorder->command, error);
-
-	if (result)
-		return result;
-	recorder->state = RECORDER_STARTED;
-	return output_commit(&recorder->output, error);
+	rig_close(&recorder->rig);
+	later = stop_worker(recorder, result ? NULL : error);
+	result = result ?: later;
+	later = archive_finish(recorder->archive, result ? NULL : error);
+	return result ?: later;
 }
 
 int sonde_recorder_run(struct sonde_recorder *recorder, struct sonde_error *error)
 {
-	struct worker *worker = NULL;
-	int result, written;
+	int result = recorder->worker ? 0 : sonde_recorder_start(recorder, error);
 
-	if (recorder->state != RECORDER_READY)
-		return fail(error, EALREADY, "a recorder runs only once");
-	recorder->state = RECORDER_TRIED;
-	result = begin_file(recorder, error);
-	if (!result) {
-		result = worker_start(recorder->stream, &recorder->roster, recorder->stop_fd,
-				      &worker);
-		if (result)
-			error_set_system(error, -result, "cannot start a thread");
-	}
-	if (!result)
-		result = start(recorder, error);
-	if (result) {
-		if (worker)
-			worker_finish(worker, NULL);
-		output_close(&recorder->output);
-		return result;
-	}
-	result = collect(recorder, worker, error);
-	written = worker_finish(worker, result ? NULL : error);
-	return end_file(recorder, result ? result : written, error);
+	return result ?: record(recorder, error);
+}
+
+static void raise_alarm(int fd)
+{
+	int saved_errno = errno;
+
+	eventfd_write(fd, 1);
+	errno = saved_errno;
 }
 
 void sonde_recorder_stop(struct sonde_recorder *recorder)
 {
-	int saved_errno = errno;
+	raise_alarm(recorder->stop_fd);
+}
 
-	eventfd_write(recorder->stop_fd, 1);
-	errno = saved_errno;
+int sonde_recorder_dump(struct sonde_recorder *recorder)
+{
+	if (!(recorder->options.flags & (SONDE_RECORD_OVERWRITE | SONDE_RECORD_SWITCH_OUTPUT)) ||
+	    output_is_stdout(recorder->options.output))
+		return -EINVAL;
+	raise_alarm(recorder->dump_fd);
+	return 0;
 }
 
 const struct sonde_recorder_summary *sonde_recorder_summary(const struct sonde_recorder *recorder)
 {
-	return &recorder->summary;
+	static const struct sonde_recorder_event_summary *const no_events[] = { NULL };
+	static const struct sonde_recorder_summary nothing = { .path = "", .events = no_events };
+	const struct sonde_recorder_summary *summary =
+		recorder->archive ? archive_summary(recorder->archive) : NULL;
+
+	return summary && summary->path ? summary : &nothing;
 }
 
 int sonde_recorder_wait(struct sonde_recorder *recorder, int signal)
@@ -268,7 +268,7 @@ int sonde_recorder_wait(struct sonde_recorder *recorder, int signal)
 	const struct backend_ops *ops = recorder->backend->ops;
 	int result;
 
-	if (recorder->state != RECORDER_STARTED)
+	if (!recorder->command_started)
 		return -ECHILD;
 	if (signal)
 		ops->signal_command(recorder->command, signal);
@@ -280,18 +280,20 @@ void sonde_recorder_free(struct sonde_recorder *recorder)
 {
 	if (!recorder)
 		return;
-	stream_free(recorder->stream);
-	output_close(&recorder->output);
+	stop_worker(recorder, NULL);
+	archive_free(recorder->archive);
 	description_free(&recorder->description);
 	collector_free(&recorder->collector);
 	roster_free(&recorder->roster);
-	event_set_close(&recorder->set);
-	event_list_free(&recorder->list);
-	array_free(&recorder->cpus);
+	rig_free(&recorder->rig);
+	target_free(&recorder->tracked);
+	target_free(&recorder->target);
 	if (recorder->command)
 		recorder->backend->ops->free_command(recorder->command);
 	backend_free(recorder->backend);
 	if (recorder->stop_fd >= 0)
 		close(recorder->stop_fd);
+	if (recorder->dump_fd >= 0)
+		close(recorder->dump_fd);
 	free(recorder);
 }

@@ -1,8 +1,10 @@
 #include "recorder/roster.h"
 
-int roster_build(struct roster *roster, const struct event_set *set)
+int roster_build(struct roster *roster, const struct rig *rig)
 {
-	roster->list = set->list;
+	const struct event_set *set = &rig->set;
+
+	roster->rig = rig;
 	roster->layout = sample_layout_of(roster_attr(roster, 0));
 	for (size_t event = 0; event < set->list->all.count; event++) {
 		if (roster_attr(roster, event)->sample_type & PERF_SAMPLE_STACK_USER)
@@ -27,7 +29,8 @@ static uint64_t field(const struct sonde_record *record, size_t sample_offset, s
 	size_t offset =
 		record->type == PERF_RECORD_SAMPLE ? sample_offset : record->size_bytes - from_end;
 
-	if (!offset || offset > record->size_bytes - sizeof(uint64_t))
+	if (!offset || record->type >= RECORD_USER_START ||
+	    offset > record->size_bytes - sizeof(uint64_t))
 		return 0;
 	return load_u64(record->bytes + offset, false);
 }

@@ -1,7 +1,6 @@
 #include "recorder/stream.h"
 
-#include <time.h>
-
+#include "recorder/clock.h"
 #include "unwind/unwind.h"
 #include "wire/tally.h"
 
@@ -27,9 +26,12 @@ struct stream {
 int stream_open(const struct stream_options *options, struct stream **stream,
 		struct sonde_error *error)
 {
+	const struct attr *first = roster_attr(options->roster, 0);
 	struct machine_options machine = { .arch = options->arch,
 					   .os_release = options->meta->os_release,
 					   .live = true,
+					   .monotonic_times = first->flags & ATTR_USE_CLOCKID &&
+							      first->clockid == CLOCK_MONOTONIC,
 					   .notifier = options->notifier };
 	struct writer_options writer = { .pipe = options->output->pipe,
 					 .compression_level = options->compression_level };
@@ -39,6 +41,10 @@ int stream_open(const struct stream_options *options, struct stream **stream,
 	if (!opened)
 		return fail_memory(error);
 	opened->options = *options;
+	for (size_t i = 0; i < options->meta->events.count; i++)
+		options->events[i] = (struct sonde_recorder_event_summary){
+			.name = options->meta->events.items[i].name
+		};
 	if (machine_new(&machine, &opened->machine) ||
 	    (options->roster->has_stacks && unwinder_new(options->arch, false, &opened->unwinder)))
 		result = fail_memory(error);
@@ -80,8 +86,8 @@ static int unwind(struct stream *stream, struct sonde_sample *sample)
 	return 0;
 }
 
-static int write_unwound(struct stream *stream, const struct attr *stored,
-			 struct sonde_sample *sample, struct sonde_error *error)
+static int write_as_stored(struct stream *stream, const struct attr *stored,
+			   struct sonde_sample *sample, struct sonde_error *error)
 {
 	size_t size_bytes = sample_encoded_bytes(stored, sample);
 	uint8_t *bytes;
@@ -104,7 +110,8 @@ static int add_sample(struct stream *stream, size_t event, const struct sonde_re
 		      struct sonde_error *error)
 {
 	const struct attr *attr = roster_attr(stream->options.roster, event);
-	const struct attr *stored = &stream->options.meta->events.items[event].attr;
+	size_t named = roster_named(stream->options.roster, event);
+	const struct attr *stored = &stream->options.meta->events.items[named].attr;
 	struct sonde_sample sample;
 
 	if (sample_parse(attr, record, false, &stream->scratch, &sample))
@@ -115,9 +122,10 @@ static int add_sample(struct stream *stream, size_t event, const struct sonde_re
 	if (machine_mark_sample(stream->machine, &sample))
 		return fail_memory(error);
 	stream->summary.samples++;
+	stream->options.events[named].samples++;
 	stream->latest_ns = sample.time_ns;
 	if (stored->sample_type != attr->sample_type)
-		return write_unwound(stream, stored, &sample, error);
+		return write_as_stored(stream, stored, &sample, error);
 	return writer_add(stream->writer, record->bytes, record->size_bytes, error);
 }
 
@@ -130,13 +138,15 @@ int stream_add(struct stream *stream, const struct sonde_record *record, struct 
 	stream->round_has_records = true;
 	if (record->type == PERF_RECORD_SAMPLE)
 		return add_sample(stream, event, record, error);
-	if (!sideband_parse(roster_attr(stream->options.roster, event), record, false, &sideband,
+	if (record->type < RECORD_USER_START &&
+	    !sideband_parse(roster_attr(stream->options.roster, event), record, false, &sideband,
 			    &trailer)) {
 		if (sideband.type == PERF_RECORD_THROTTLE ||
 		    sideband.type == PERF_RECORD_UNTHROTTLE)
 			stream->latest_ns = sideband.time_ns;
 		if (machine_apply(stream->machine, &sideband) ||
-		    !tally_add(&stream->tally, (int)event, &sideband, &trailer))
+		    !tally_add(&stream->tally, (int)roster_named(stream->options.roster, event),
+			       &sideband, &trailer))
 			return fail_memory(error);
 	}
 	return writer_add(stream->writer, record->bytes, record->size_bytes, error);
@@ -157,17 +167,9 @@ int stream_add_own(struct stream *stream, uint64_t id, const struct sideband *si
 	return stream_add(stream, &record, error);
 }
 
-static uint64_t now_ms(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
-}
-
 int stream_end_round(struct stream *stream, struct sonde_error *error)
 {
-	uint64_t time_ms = now_ms();
+	uint64_t time_ms = recorder_now_ms();
 
 	if (stream->round_has_records) {
 		int result = writer_end_round(stream->writer, error);
@@ -182,6 +184,17 @@ int stream_end_round(struct stream *stream, struct sonde_error *error)
 	stream->unflushed = false;
 	stream->flushed_at_ms = time_ms;
 	return writer_flush(stream->writer, error);
+}
+
+int stream_flush(struct stream *stream, struct sonde_error *error)
+{
+	stream->flushed_at_ms = 0;
+	return stream_end_round(stream, error);
+}
+
+uint64_t stream_size_bytes(const struct stream *stream)
+{
+	return writer_size_bytes(stream->writer);
 }
 
 static bool list_build_ids(struct stream *stream)
@@ -230,5 +243,11 @@ int stream_finish(struct stream *stream, struct sonde_recorder_summary *summary,
 	summary->size_bytes = writer_size_bytes(stream->writer);
 	summary->lost_samples = tally.lost_samples;
 	summary->throttled_ns = tally.throttled_ns;
+	summary->overflowed_samples = stream->tally.ring_lost;
+	for (size_t i = 0; i < meta->events.count; i++) {
+		tally = tally_of_event(&stream->tally, (int)i);
+		stream->options.events[i].lost_samples = tally.lost_samples;
+		stream->options.events[i].throttled_ns = tally.throttled_ns;
+	}
 	return result;
 }

@@ -20,6 +20,7 @@ struct stream_options {
 	int compression_level;
 	enum arch arch;
 	struct notifier notifier;
+	struct sonde_recorder_event_summary *events; /* as many as the meta has; kept up to date */
 };
 
 /* Writes the start of the file. */
@@ -36,7 +37,12 @@ int stream_add_own(struct stream *stream, uint64_t id, const struct sideband *si
 /* Marks that all records up to some time have been added, and flushes when that is due. */
 int stream_end_round(struct stream *stream, struct sonde_error *error);
 
-/* Stores the symbols and ends the file, also after a failure. Always fills in the summary. */
+/* The same, and flushes in any case. */
+int stream_flush(struct stream *stream, struct sonde_error *error);
+uint64_t stream_size_bytes(const struct stream *stream);
+
+/* Stores the symbols and ends the file, also after a failure. Always fills in the figures of
+ * the summary. */
 int stream_finish(struct stream *stream, struct sonde_recorder_summary *summary,
 		  struct sonde_error *error);
 

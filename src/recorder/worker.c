@@ -4,14 +4,15 @@
 #include <signal.h>
 #include <sys/eventfd.h>
 
+#include "recorder/clock.h"
+
 enum {
-	/* Beyond this the rings are left to fill, and the kernel counts what is lost. */
-	QUEUE_LIMIT_BYTES = 256 << 20,
 	SPARE_BATCHES_MAX = 4,
 };
 
 struct batch {
 	struct buffer records;
+	enum batch_kind kind;
 	struct batch *next;
 };
 
@@ -23,9 +24,7 @@ struct pending {
 
 struct worker {
 	pthread_t thread;
-	struct stream *stream;
-	const struct roster *roster;
-	int alarm_fd;
+	struct worker_options options;
 
 	pthread_mutex_t lock; /* guards this block */
 	pthread_cond_t changed;
@@ -62,7 +61,7 @@ static int add_pending(struct worker *worker, const struct buffer *records)
 
 	for (size_t offset = 0; offset < records->size_bytes;) {
 		struct sonde_record record = record_at(records->bytes + offset, false);
-		struct pending entry = { .time_ns = roster_time_ns(worker->roster, &record),
+		struct pending entry = { .time_ns = roster_time_ns(worker->options.roster, &record),
 					 .sequence = worker->sequence++,
 					 .bytes = record.bytes };
 
@@ -86,7 +85,7 @@ static int deliver_until(struct worker *worker, uint64_t limit_ns)
 	for (; !result && done < worker->pending.count && items[done].time_ns <= limit_ns; done++) {
 		struct sonde_record record = record_at(items[done].bytes, false);
 
-		result = stream_add(worker->stream, &record, &worker->error);
+		result = archive_add(worker->options.archive, &record, &worker->error);
 	}
 	worker->pending.count -= done;
 	if (done)
@@ -98,12 +97,18 @@ static int deliver_until(struct worker *worker, uint64_t limit_ns)
  * was read. The next pass has it. So each batch releases all up to the end of the one before. */
 static int take_batch(struct worker *worker, const struct batch *batch)
 {
-	uint64_t settled_ns = worker->latest_ns;
+	struct archive *archive = worker->options.archive;
+	uint64_t settled_ns = batch->kind == BATCH_ROUND ? worker->latest_ns : UINT64_MAX;
 	int result = add_pending(worker, &batch->records);
 
+	if (!result && batch->kind != BATCH_ROUND)
+		result = archive_begin_dump(archive, &worker->error);
 	if (!result)
 		result = deliver_until(worker, settled_ns);
-	return result ? result : stream_end_round(worker->stream, &worker->error);
+	if (result)
+		return result;
+	return batch->kind == BATCH_DUMP ? archive_end_dump(archive, &worker->error)
+					 : archive_end_round(archive, &worker->error);
 }
 
 /* Takes back a batch that is done with, if any, and returns the next, or NULL at the end. */
@@ -143,20 +148,17 @@ static void *work(void *argument)
 		if (!worker->result) {
 			worker->result = take_batch(worker, batch);
 			if (worker->result)
-				eventfd_write(worker->alarm_fd, 1);
+				eventfd_write(worker->options.alarm_fd, 1);
 		}
 		done = held;
 		held = batch;
 	}
-	if (!worker->result)
-		worker->result = deliver_until(worker, UINT64_MAX);
 	if (held)
 		free_batch(held);
 	return NULL;
 }
 
-int worker_start(struct stream *stream, const struct roster *roster, int alarm_fd,
-		 struct worker **worker)
+int worker_start(const struct worker_options *options, struct worker **worker)
 {
 	struct worker *started = malloc(sizeof(*started));
 	sigset_t all, before;
@@ -164,9 +166,7 @@ int worker_start(struct stream *stream, const struct roster *roster, int alarm_f
 
 	if (!started)
 		return -ENOMEM;
-	*started = (struct worker){ .stream = stream,
-				    .roster = roster,
-				    .alarm_fd = alarm_fd,
+	*started = (struct worker){ .options = *options,
 				    .lock = PTHREAD_MUTEX_INITIALIZER,
 				    .changed = PTHREAD_COND_INITIALIZER,
 				    .queue_end = &started->queue };
@@ -183,12 +183,12 @@ int worker_start(struct stream *stream, const struct roster *roster, int alarm_f
 	return -code;
 }
 
-int worker_submit(struct worker *worker, struct buffer *records)
+int worker_submit(struct worker *worker, struct buffer *records, enum batch_kind kind)
 {
 	struct batch *batch;
 
 	pthread_mutex_lock(&worker->lock);
-	while (worker->queued_bytes > QUEUE_LIMIT_BYTES)
+	while (worker->queued_bytes > worker->options.queue_limit_bytes)
 		pthread_cond_wait(&worker->changed, &worker->lock);
 	batch = worker->spares;
 	if (batch) {
@@ -200,7 +200,7 @@ int worker_submit(struct worker *worker, struct buffer *records)
 	if (batch) {
 		struct buffer empty = batch->records;
 
-		*batch = (struct batch){ .records = *records };
+		*batch = (struct batch){ .records = *records, .kind = kind };
 		*records = empty;
 		*worker->queue_end = batch;
 		worker->queue_end = &batch->next;
@@ -209,6 +209,13 @@ int worker_submit(struct worker *worker, struct buffer *records)
 	pthread_mutex_unlock(&worker->lock);
 	pthread_cond_signal(&worker->changed);
 	return batch ? 0 : -ENOMEM;
+}
+
+uint64_t worker_cpu_time_ns(const struct worker *worker)
+{
+	clockid_t clock;
+
+	return pthread_getcpuclockid(worker->thread, &clock) ? 0 : recorder_clock_ns(clock);
 }
 
 int worker_finish(struct worker *worker, struct sonde_error *error)

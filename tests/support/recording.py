@@ -5,7 +5,9 @@ import os
 import re
 import resource
 import shutil
+import subprocess
 import tempfile
+import time
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
@@ -69,3 +71,41 @@ def unprivileged(*programs):
             os.chmod(shutil.copy(program, name), 0o755)
         identity = {"user": NOBODY, "group": NOBODY, "extra_groups": []}
         yield Path(name), {"cwd": name, **(identity if os.geteuid() == 0 else {})}
+
+
+def record_tracepoints(*argv):
+    done = sonde("record", *argv, status=None)
+    if "tracefs" in done.stderr or "unknown tracepoint" in done.stderr:
+        pytest.skip(done.stderr.strip())
+    return closing(done.stderr)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline, "waited for a minute"
+        time.sleep(0.002)
+
+
+@pytest.fixture
+def busy(program):
+    return program("busy.c", "-pthread", "-no-pie", "-fomit-frame-pointer")
+
+
+@pytest.fixture
+def crowd(program):
+    return program("crowd.c", "-pthread")
+
+
+@pytest.fixture
+def spawn():
+    """Starts programs with pipes, and ends those that still run after the test."""
+    with contextlib.ExitStack() as stack:
+        def start(*argv, **options):
+            pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+            process = stack.enter_context(
+                subprocess.Popen([str(word) for word in argv], text=True, **pipes, **options))
+            stack.callback(process.kill)
+            return process
+
+        yield start
