@@ -18,6 +18,7 @@ if cmocka.found()
     'test_perfdata',
     'test_tracepoint',
     'test_wire',
+    'test_timer',
   ]
     unit_tests += executable(name, name + '.c', include_directories: internal_includes,
       dependencies: [sonde_static, cmocka], build_by_default: false)
