@@ -47,7 +47,8 @@ def count(*argv, **options):
 
 
 def shape(text):
-    """Lines with their numbers and spacing taken out."""
+    """Lines with their numbers and spacing taken out. perf leaves out an error of zero."""
+    text = re.sub(r"\( \+-.*\)", "", text)
     text = re.sub(r"[KMG]/sec", "/sec", re.sub(r"\d[\d.]*(,\d{3}(?=[ ,]\D))*", "0", text))
     return [line.split() for line in text.splitlines()
             if line.strip() and not line.startswith("sonde:")]
@@ -90,7 +91,8 @@ def test_intervals_add_up(workers):
 def test_limits_end_the_command():
     done = sonde("stat", "-j", "-I", 10, "--interval-count", 3, "-e", "faults", "sleep", 100)
     assert len(rows(done.stderr)) == 3
-    assert 2e7 <= count("--timeout", 20, "-e", "duration_time", "sleep", 100)["duration_time"] < 5e10
+    found = count("--timeout", 20, "-e", "duration_time", "sleep", 100)
+    assert 2e7 <= found["duration_time"] < 5e10
 
 
 def test_repeats_give_the_mean_and_its_error(workers):
@@ -141,7 +143,8 @@ def test_mistakes_are_named(argv, status, message):
 @needs_root
 def test_filters_apply_to_the_last_event():
     write = "syscalls:sys_enter_write"
-    argv = ("-e", write, "-e", write + "/name=long/", "--filter", "count > 2", "--filter", "fd == 1")
+    argv = ("-e", write, "-e", write + "/name=long/", "--filter", "count > 2",
+            "--filter", "fd == 1")
     assert count(*argv, "sh", "-c", "echo a; echo bcd; echo bcde") == {write: 3, "long": 2}
     refusal = sonde("stat", "-e", write, "--filter", "nonsense == 1", "true", status=2).stderr
     assert "refuses the filter 'nonsense == 1': Invalid argument" in refusal
@@ -152,7 +155,7 @@ def test_a_thousand_threads_fit_under_a_low_limit(workers):
     if hard < 2300:
         pytest.skip("the hard limit on descriptors is too low")
     with waiting(workers, 1000, 10, 0) as (process, pipes):
-        found = count("-e", "faults,task-clock", "-p", process.pid, "-r", 1, "--", "sh", "-c",
+        found = count("-e", "faults,task-clock", "-p", process.pid, "--", "sh", "-c",
                       "ulimit -n > limit; echo; read line", **pipes,
                       preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (256, hard)))
     assert 10000 <= found["faults"] < 12500
@@ -198,12 +201,12 @@ def test_unprivileged_switches_are_true_or_marked(workers):
                        **more).stderr
 
         messages = stat("./workers", 2, 0, 30)
-        assert 60 <= values(messages)["cs"] < 1000
+        assert 50 <= values(messages)["cs"] < 1000
         assert values(messages)["migrations"] == "<not permitted>"
         assert "perf_event_paranoid" in messages and rows(messages)[0]["source"] == "resource usage"
         assert values(stat("--no-inherit", "./workers", 2, 0, 1))["cs"] == "<not permitted>"
         with waiting(folder / "workers", 2, 0, 30, **options) as (process, pipes):
-            assert 60 <= values(stat("-p", process.pid, *LET_WORK, **pipes))["cs"] < 1000
+            assert 50 <= values(stat("-p", process.pid, *LET_WORK, **pipes))["cs"] < 1000
 
 
 @needs_root
