@@ -106,7 +106,7 @@ struct core_options {
 };
 
 /* Returns 0 or -ENOMEM. The core is freed with backend_free(core_backend(core)). */
-int core_new(const struct core_options *options, struct core **core);
+int core_new(const struct core_options *options, struct core **made);
 struct backend *core_backend(struct core *core);
 /* Adds a PMU before the backend is first used. It stays the caller's. */
 void core_add_pmu(struct core *core, struct core_pmu *pmu);

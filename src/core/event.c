@@ -329,10 +329,11 @@ void core_close(struct backend_event *handle)
 	struct core *core = event->core;
 
 	core_lock(core);
-	while (event->children) {
-		struct core_context *of_child = event->children->context;
+	for (struct core_event *child = event->children, *next; child; child = next) {
+		struct core_context *of_child = child->context;
 
-		core_event_retire(event->children);
+		next = child->next_child;
+		core_event_retire(child);
 		core_context_schedule(of_child);
 	}
 	if (context)
