@@ -15,8 +15,8 @@ enum {
 };
 
 struct core_self {
+	struct core_host host;
 	struct core_pmu pmu;
-	struct core *core;
 	struct core_self *next; /* in the registry */
 	uint64_t chain[CHAIN_ENTRIES];
 };
@@ -63,11 +63,11 @@ static void on_thread_end(void *unused)
 	for (struct core_self *self = registry.first; self; self = self->next) {
 		struct core_task *task;
 
-		core_lock(self->core);
-		task = core_task_find(self->core, gettid());
-		if (task && core_self_owns(self, task))
+		core_lock(self->host.core);
+		task = core_task_find(self->host.core, gettid());
+		if (task)
 			core_task_exit(task);
-		core_unlock(self->core);
+		core_unlock(self->host.core);
 	}
 	unlock_registry(&previous);
 }
@@ -117,9 +117,9 @@ static void sample_event(struct core_self *self, struct core_event *event,
 
 static void sample_thread(struct core_self *self, const ucontext_t *context)
 {
-	struct core_task *task = core_task_find(self->core, gettid());
+	struct core_task *task = core_task_find(self->host.core, gettid());
 
-	core_tick(self->core);
+	core_tick(self->host.core);
 	for (struct core_event *at = task ? task->context.events : NULL; at; at = at->next) {
 		if (at->pmu == &self->pmu && core_event_samples(at) && core_event_counts(at))
 			sample_event(self, at, context);
@@ -138,11 +138,11 @@ static void on_timer(int signal, siginfo_t *info, void *context)
 	for (self = registry.first; self && self != info->si_value.sival_ptr;)
 		self = self->next;
 	if (self)
-		core_lock(self->core);
+		core_lock(self->host.core);
 	pthread_mutex_unlock(&registry.mutex);
 	if (self) {
 		sample_thread(self, context);
-		core_unlock(self->core);
+		core_unlock(self->host.core);
 	}
 	errno = saved_errno;
 }
@@ -169,7 +169,7 @@ static int prepare_sampling(struct core_event *event)
 {
 	struct sigevent notice = { .sigev_notify = SIGEV_THREAD_ID,
 				   .sigev_signo = claim_signal(),
-				   .sigev_value.sival_ptr = event->pmu };
+				   .sigev_value.sival_ptr = event->core->host };
 	struct self_event *own = event->pmu_data;
 	struct self_stack_reader *stack;
 	int result;
@@ -223,8 +223,6 @@ static int init_event(struct core_event *event)
 	uint64_t total;
 	int result;
 
-	if (!event->task || !core_self_owns((struct core_self *)event->pmu, event->task))
-		return -ENOENT;
 	result = self_usage_read(event->task->tid, attr->config, &total);
 	if (result)
 		return result;
@@ -287,46 +285,11 @@ static const struct core_pmu_ops self_pmu_ops = {
 	.read = read_event,
 };
 
-struct core_self *core_self_new(struct core *core)
-{
-	struct core_self *self = calloc(1, sizeof(*self));
-
-	if (!self)
-		return NULL;
-	self->core = core;
-	self->pmu = (struct core_pmu){ .ops = &self_pmu_ops,
-				       .name = "software",
-				       .type = PERF_TYPE_SOFTWARE };
-	core_add_pmu(core, &self->pmu);
-	set_registered(self, true);
-	return self;
-}
-
-void core_self_free(struct core_self *self)
-{
-	struct core_pmu **link;
-
-	if (!self)
-		return;
-	set_registered(self, false);
-	/* Taking the lock also waits for a handler that has already found it. */
-	core_lock(self->core);
-	for (link = &self->core->pmus; *link != &self->pmu;)
-		link = &(*link)->next;
-	*link = self->pmu.next;
-	core_unlock(self->core);
-	free(self);
-}
-
-bool core_self_owns(const struct core_self *self, const struct core_task *task)
-{
-	return task->host_data == self;
-}
-
-uint64_t core_self_time_ns(const struct core_task *task)
+static uint64_t thread_time_ns(struct core_host *host, struct core_task *task)
 {
 	uint64_t time_ns = 0;
 
+	(void)host;
 	self_usage_read(task->tid, PERF_COUNT_SW_TASK_CLOCK, &time_ns);
 	return time_ns;
 }
@@ -339,53 +302,39 @@ static bool thread_exists(pid_t tid)
 }
 
 /* Nothing tells of the end of a thread that only others watch, and there may be many. */
-static void forget_ended_threads(struct core_self *self)
+static void forget_ended_threads(struct core *core)
 {
 	for (size_t i = 0; i < CORE_TASK_BUCKETS; i++) {
 		struct core_task *task, *next;
 
-		for (task = self->core->tasks[i]; task; task = next) {
+		for (task = core->tasks[i]; task; task = next) {
 			next = task->next;
-			if (core_self_owns(self, task) && !thread_exists(task->tid))
+			if (!thread_exists(task->tid))
 				core_task_exit(task);
 		}
 	}
 }
 
-int core_self_attach(struct core_self *self, pid_t tid)
+static int attach_thread(struct core_host *host, pid_t tid)
 {
 	struct core_task *task;
 
 	if (!thread_exists(tid))
 		return -ESRCH;
-	forget_ended_threads(self);
-	task = core_task_new(self->core, getpid(), tid, "");
+	forget_ended_threads(host->core);
+	task = core_task_new(host->core, getpid(), tid, "");
 	if (!task)
 		return -ENOMEM;
-	task->host_data = self;
 	core_task_switch_in(task, 0);
 	return 0;
 }
 
-struct self_host {
-	struct core_host host;
-	struct core_self *self;
-};
-
-static int attach_thread(struct core_host *host, pid_t tid)
-{
-	return core_self_attach(((struct self_host *)host)->self, tid);
-}
-
-static uint64_t thread_time_ns(struct core_host *host, struct core_task *task)
-{
-	(void)host;
-	return core_self_time_ns(task);
-}
-
 static void free_host(struct core_host *host)
 {
-	core_self_free(((struct self_host *)host)->self);
+	set_registered((struct core_self *)host, false);
+	/* Waits for a handler that has already found it. */
+	core_lock(host->core);
+	core_unlock(host->core);
 	free(host);
 }
 
@@ -394,21 +343,21 @@ int core_self_backend_new(struct backend **backend)
 	static const struct core_host_ops ops = { .attach = attach_thread,
 						  .task_time_ns = thread_time_ns,
 						  .free = free_host };
-	struct self_host *host = calloc(1, sizeof(*host));
+	struct core_self *self = calloc(1, sizeof(*self));
 	struct core *core;
 
-	if (!host)
+	if (!self)
 		return -ENOMEM;
-	host->host.ops = &ops;
-	if (core_new(&(struct core_options){ .host = &host->host }, &core)) {
-		free(host);
-		return -ENOMEM;
-	}
-	host->self = core_self_new(core);
-	if (!host->self) {
-		backend_free(core_backend(core));
+	self->host.ops = &ops;
+	if (core_new(&(struct core_options){ .host = &self->host }, &core)) {
+		free(self);
 		return -ENOMEM;
 	}
+	self->pmu = (struct core_pmu){ .ops = &self_pmu_ops,
+				       .name = "software",
+				       .type = PERF_TYPE_SOFTWARE };
+	core_add_pmu(core, &self->pmu);
+	set_registered(self, true);
 	*backend = core_backend(core);
 	return 0;
 }
