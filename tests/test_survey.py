@@ -55,6 +55,11 @@ def test_list_marks_what_is_not_permitted():
     assert events["page-faults"]["Access"] == "user space only"
 
 
+def test_list_shows_what_the_core_offers_under_seccomp(program):
+    names = run(program("deny.c"), "perf_event_open", SONDE, "list", "sw", "hw").stdout.split()
+    assert "cpu-clock" in names and "cycles" not in names and "bpf-output" not in names
+
+
 @needs_root
 def test_doctor_finds_root_unhindered():
     found = checks()

@@ -21,6 +21,7 @@ enum {
 
 struct catalogue {
 	struct backend *backend;
+	struct backend_target subject; /* what events are tried on */
 	const char *const *selection;
 	struct notifier notifier;
 	sonde_listed_event_fn *visit;
@@ -56,7 +57,7 @@ static bool is_selected(const struct catalogue *catalogue, const char *name)
 
 static uint32_t access_of(struct catalogue *catalogue, const struct event *event)
 {
-	struct backend_target target = { .cpu = -1 };
+	struct backend_target target = catalogue->subject;
 	struct attr attr = event->attr;
 	struct sonde_error why;
 	int result;
@@ -132,7 +133,7 @@ static bool may_have_counters(struct catalogue *catalogue)
 		if (pmus->all.items[i].in_cores || pmus->all.items[i].type == PERF_TYPE_RAW)
 			return true;
 	}
-	return !probe_target(catalogue->backend, &(struct backend_target){ .cpu = -1 }, NULL);
+	return !probe_target(catalogue->backend, &catalogue->subject, NULL);
 }
 
 static int list_hardware(struct catalogue *catalogue)
@@ -308,10 +309,18 @@ int catalogue_visit(struct backend *backend, const struct sonde_list_options *op
 				       .notifier = { options->notice, options->notice_context },
 				       .visit = visit,
 				       .context = context };
+	struct launch_options never_run = { .argv = (char *[]){ (char[]){ "true" }, NULL } };
+	struct backend_command *command = NULL;
 	int result = backend_list_pmus(backend);
 
+	/* Not every backend can watch the calling process. */
+	if (backend->ops->launch(backend, &never_run, &command, NULL))
+		command = NULL;
+	catalogue.subject = (struct backend_target){ .tid = command ? command->pid : 0, .cpu = -1 };
 	for (size_t i = 0; !result && i < COUNT_OF(categories); i++)
 		result = list_category(&catalogue, &categories[i]);
+	if (command)
+		backend->ops->free_command(command);
 	if (catalogue.refusal.code)
 		notify(&catalogue.notifier, "%s; %s", catalogue.refusal.message,
 		       catalogue.refusal.remedy);
