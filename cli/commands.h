@@ -5,6 +5,7 @@
 int command_info(int argc, char **argv);
 int command_record(int argc, char **argv);
 int command_diff(int argc, char **argv);
+int command_decode(int argc, char **argv);
 int command_export(int argc, char **argv);
 int command_report(int argc, char **argv);
 int command_script(int argc, char **argv);

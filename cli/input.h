@@ -6,7 +6,7 @@
 
 #include "options.h"
 
-#define INPUT_OPTIONS_MAX 24
+#define INPUT_OPTIONS_MAX 28
 /* How many options at the start name the files, for a command that takes those as operands. */
 #define INPUT_PATH_OPTIONS 1
 

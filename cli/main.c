@@ -19,6 +19,7 @@ static const struct command commands[] = {
 	{ "report", command_report, "show where the samples of a recording fall" },
 	{ "script", command_script, "print every sample of a recording" },
 	{ "diff", command_diff, "show what changed between recordings, by call path" },
+	{ "decode", command_decode, "decode hardware trace" },
 	{ "export", command_export, "write a recording in another format" },
 	{ "doctor", command_doctor, "say what this machine permits, and why not" },
 	{ "version", command_version, "print the version" },

@@ -8,6 +8,8 @@ cli_sources = files(
   'record_summary.c',
   'record_values.c',
   'quoting.c',
+  'decode.c',
+  'decode_listing.c',
   'destination.c',
   'diff.c',
   'export.c',

@@ -53,7 +53,8 @@ int command_script(int argc, char **argv)
 		.summary =
 			"Print every sample, in the layout of perf script. The fields are comm, "
 			"pid, tid, cpu,\n"
-			"misc, time, period, event, trace, addr, data_src, weight, ins_lat, ip, "
+			"misc, time, period, event, flags, trace, addr, data_src, weight, ins_lat, "
+			"ip, "
 			"sym, symoff,\n"
 			"dso, srcline, iregs, uregs, brstack, brstacksym, brstackoff, phys_addr,\n"
 			"data_page_size and code_page_size.",

@@ -8,6 +8,8 @@ foreach folder : ['base', 'wire', 'ring', 'events', 'core', 'perfdata', 'symbols
 endforeach
 
 analysis_deps = [
+  dependency('capstone', include_type: 'system').partial_dependency(compile_args: true, includes: true),
+  dependency('inih'),
   dependency('libdeflate'),
   dependency('libdw'),
   dependency('libelf'),

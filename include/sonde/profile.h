@@ -39,7 +39,14 @@ struct sonde_input {
 
 	sonde_notice_fn *notice;
 	sonde_progress_fn *progress;
-	void *context; /* for both */
+	void *context; /* for both; while trace is decoded, any thread may call them, one at a time
+			*/
+
+	/* Hardware trace. By default a profile counts every instruction, and `script` lists
+	 * branches. */
+	const char *itrace; /* makes samples instead, as perf's --itrace does */
+	bool no_itrace;	    /* leaves the trace out */
+	uint64_t jobs;	    /* threads that decode; the default is one for each CPU */
 };
 
 struct sonde_profile;

@@ -43,6 +43,7 @@ static void warn_of_gaps(const struct sonde_profile *profile, size_t shown, bool
 {
 	const struct profile_event *events = profile->events.items;
 
+	trust_warn_of_trace(notifier, &profile->trace);
 	if (shown < profile->events.count)
 		trust_warn(notifier, events[shown].lost_samples, events[shown].throttled_ns);
 	for (size_t i = shown + 1; !chosen && i < profile->events.count; i++) {

@@ -17,10 +17,9 @@ enum {
 
 static int learn_events(struct script *script)
 {
-	const struct meta *meta = reader_meta(script->stream.reader);
-
-	while (script->event_fields.count < meta->events.count) {
-		const struct meta_event *event = &meta->events.items[script->event_fields.count];
+	while (script->event_fields.count < samples_event_count(&script->stream)) {
+		const struct meta_event *event =
+			samples_event(&script->stream, script->event_fields.count);
 		int width = (int)strnlen(event->name, 256);
 
 		script->event_name_width = MAX(script->event_name_width, width);
@@ -98,7 +97,7 @@ static void print_heading(struct script *script, const struct observation *seen,
 
 static void print_event_name(const struct script *script, const struct observation *seen)
 {
-	const char *name = reader_meta(script->stream.reader)->events.items[seen->event].name;
+	const char *name = samples_event(&script->stream, (size_t)seen->event)->name;
 	size_t length = strlen(name), width = (size_t)script->event_name_width;
 
 	output_repeat(script->out, ' ', width > length ? width - length : 0);
@@ -158,6 +157,13 @@ static int print_sample(struct script *script, const struct observation *seen, u
 	}
 	if (fields & FIELD_EVENT)
 		print_event_name(script, seen);
+	if (fields & FIELD_FLAGS)
+		script_print_flags(out, seen->branch_flags);
+	if (seen->branch_flags) {
+		result = script_print_branch(script, seen, fields);
+		output_char(out, '\n');
+		return result;
+	}
 	if (((fields & FIELD_TRACE) && print_trace(script, seen)) ||
 	    script_print_memory(script, seen, fields))
 		return -ENOMEM;
@@ -178,6 +184,11 @@ static int print_observation(struct script *script, const struct observation *se
 {
 	uint32_t fields;
 
+	if (seen->gap) {
+		if (!seen->excluded)
+			script_print_gap(script->out, seen);
+		return 0;
+	}
 	if ((size_t)seen->event >= script->event_fields.count && learn_events(script))
 		return -ENOMEM;
 	fields = script->event_fields.items[seen->event];
@@ -200,15 +211,22 @@ static int print_stream(struct script *script, struct sonde_error *error)
 	struct samples *stream = &script->stream;
 	const struct reader_totals *totals;
 	const struct observation *seen;
-	int result = field_choice_check(&script->choice, reader_meta(stream->reader), error);
+	int result = field_choice_check(&script->choice, reader_meta(stream->reader),
+					stream->auxtrace ? PERF_SAMPLE_TID | PERF_SAMPLE_ADDR |
+								   PERF_SAMPLE_BRANCH_STACK
+							 : 0,
+					error);
 
 	stream->with_sideband = options->show_task_events || options->show_mmap_events ||
 				options->show_switch_events || options->show_lost_events;
+	stream->with_gaps = stream->itrace.errors;
 	stream->without_stacks = options->hide_call_graph;
 	while (!result && !script->out->failure &&
 	       (result = samples_next(stream, &seen, error)) > 0)
 		result = print_observation(script, seen) ? fail_memory(error) : 0;
 	output_flush(script->out);
+	if (!result && !script->out->failure && stream->auxtrace && stream->auxtrace->warn)
+		stream->auxtrace->warn(stream->auxtrace_state);
 	totals = reader_totals(stream->reader);
 	if (!result && !script->out->failure)
 		trust_warn(&stream->notifier, totals->all.lost_samples, totals->all.throttled_ns);
@@ -258,6 +276,8 @@ int sonde_script(const struct sonde_input *input, const struct sonde_script_opti
 		return result;
 	if (blank.options.relative_time && blank.options.delta_time)
 		return fail(error, EINVAL, "--reltime and --deltatime exclude each other");
+	if (!source.itrace || !*source.itrace)
+		source.itrace = "b";
 	blank.out = output_new(fd);
 	if (!blank.out)
 		return fail_memory(error);

@@ -40,6 +40,10 @@ void script_free_frames(struct script *script);
 /* script_details.c */
 int script_print_memory(struct script *script, const struct observation *seen, uint32_t fields);
 int script_print_processor(struct script *script, const struct observation *seen, uint32_t fields);
+/* The rest of a branch sample's line, after its flags. */
+int script_print_branch(struct script *script, const struct observation *seen, uint32_t fields);
+void script_print_flags(struct output *out, uint32_t flags);
+void script_print_gap(struct output *out, const struct observation *seen);
 
 /* script_sideband.c */
 bool script_shows_sideband(const struct sonde_script_options *options, uint32_t type);

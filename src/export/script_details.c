@@ -5,6 +5,7 @@
 
 enum {
 	NUMBER_WIDTH = 16,
+	FLAGS_WIDTH = 22,
 	BRANCH_MISPREDICTED = 1 << 0,
 	BRANCH_PREDICTED = 1 << 1,
 	BRANCH_IN_TRANSACTION = 1 << 2,
@@ -216,4 +217,70 @@ int script_print_processor(struct script *script, const struct observation *seen
 	if (fields & FIELD_CODE_PAGE_SIZE)
 		print_page_size(script->out, sample->code_page_size_bytes);
 	return 0;
+}
+
+void script_print_flags(struct output *out, uint32_t flags)
+{
+	enum {
+		CALL = BRANCH_IS_BRANCH | BRANCH_IS_CALL,
+		RETURN = BRANCH_IS_BRANCH | BRANCH_IS_RETURN,
+		ENDS = BRANCH_TRACE_BEGINS | BRANCH_TRACE_ENDS,
+	};
+	static const struct {
+		uint32_t flags;
+		const char *name;
+	} names[] = {
+		{ CALL, "call" },
+		{ RETURN, "return" },
+		{ BRANCH_IS_BRANCH | BRANCH_IS_CONDITIONAL, "jcc" },
+		{ BRANCH_IS_BRANCH, "jmp" },
+		{ CALL | BRANCH_IS_INTERRUPT, "int" },
+		{ RETURN | BRANCH_IS_INTERRUPT, "iret" },
+		{ CALL | BRANCH_IS_SYSCALL, "syscall" },
+		{ RETURN | BRANCH_IS_SYSCALL, "sysret" },
+		{ CALL | BRANCH_IS_ASYNC | BRANCH_IS_INTERRUPT, "hw int" },
+	};
+	const char *edge = flags & BRANCH_TRACE_BEGINS ? "tr strt " : "tr end  ", *name = "";
+
+	for (size_t i = 0; i < COUNT_OF(names); i++) {
+		if (names[i].flags == (flags & ~ENDS))
+			name = names[i].name;
+	}
+	output_text(out, "  ");
+	if (flags & ENDS) {
+		output_text(out, edge);
+		name = (flags & ~ENDS) == BRANCH_IS_BRANCH ? "" : name;
+	}
+	output_padded(out, name, (flags & ENDS ? (int)strlen(edge) : 0) - FLAGS_WIDTH);
+}
+
+int script_print_branch(struct script *script, const struct observation *seen, uint32_t fields)
+{
+	uint64_t target = seen->sample->addr;
+
+	if (fields & FIELD_IP) {
+		output_char(script->out, ' ');
+		output_hex(script->out, seen->sample->ip, NUMBER_WIDTH);
+		if (script_print_place(script, seen->place, fields & ~FIELD_SRCLINE))
+			return -ENOMEM;
+	}
+	if (fields & FIELD_ADDR) {
+		output_text(script->out, " => ");
+		output_hex(script->out, target, NUMBER_WIDTH);
+		return script_print_place(script, locate(script, seen, target), fields);
+	}
+	return 0;
+}
+
+void script_print_gap(struct output *out, const struct observation *seen)
+{
+	const struct sonde_sample *sample = seen->sample;
+	const uint64_t second_ns = 1000000000;
+
+	output_printf(out,
+		      " instruction trace error type 1 time %" PRIu64 ".%09" PRIu64
+		      " cpu %d pid %d tid %d ip %#" PRIx64 " code %u: %s\n",
+		      sample->time_ns / second_ns, sample->time_ns % second_ns,
+		      (int32_t)sample->cpu, (int32_t)sample->pid, (int32_t)sample->tid, sample->ip,
+		      seen->gap_code, seen->gap);
 }

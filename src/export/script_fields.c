@@ -27,6 +27,7 @@ static const struct {
 	{ "data_src", FIELD_DATA_SRC, PERF_SAMPLE_DATA_SRC, "-d" },
 	{ "weight", FIELD_WEIGHT, PERF_SAMPLE_WEIGHT | PERF_SAMPLE_WEIGHT_STRUCT, "-W" },
 	{ "ins_lat", FIELD_INS_LAT, PERF_SAMPLE_WEIGHT_STRUCT, "-W" },
+	{ "flags", FIELD_FLAGS, 0, NULL },
 	{ "ip", FIELD_IP, 0, NULL },
 	{ "sym", FIELD_SYM, 0, NULL },
 	{ "symoff", FIELD_SYMOFF, 0, NULL },
@@ -108,9 +109,9 @@ bool field_choice_adds(const struct field_choice *choice, enum script_field fiel
 }
 
 int field_choice_check(const struct field_choice *choice, const struct meta *meta,
-		       struct sonde_error *error)
+		       uint64_t from_trace, struct sonde_error *error)
 {
-	uint64_t recorded = 0;
+	uint64_t recorded = from_trace;
 	int result;
 
 	for (size_t i = 0; i < meta->events.count; i++)
@@ -153,6 +154,9 @@ uint32_t fields_of_event(const struct field_choice *choice, const struct attr *a
 		shown |= FIELD_TRACE | (call_graphs && attr_has_stacks(attr) ? PLACE_FIELDS : 0);
 	else
 		shown |= FIELD_PERIOD | PLACE_FIELDS | (kind == CLASS_RAW ? MEMORY_FIELDS : 0);
+	if (attr->type == PERF_TYPE_HARDWARE && attr->config == PERF_COUNT_HW_BRANCH_INSTRUCTIONS &&
+	    !attr->sample_period)
+		shown |= FIELD_ADDR; /* the target, where trace gives one */
 	if (choice->classes[kind].replaces_default)
 		shown = 0;
 	shown = (shown | choice->classes[kind].added) & ~choice->classes[kind].removed;

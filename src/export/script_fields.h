@@ -32,6 +32,7 @@ enum script_field {
 	FIELD_PHYS_ADDR = 1 << 23,
 	FIELD_DATA_PAGE_SIZE = 1 << 24,
 	FIELD_CODE_PAGE_SIZE = 1 << 25,
+	FIELD_FLAGS = 1 << 26,
 };
 
 enum event_class {
@@ -55,9 +56,10 @@ struct field_choice {
 int field_choice_parse(struct field_choice *choice, const char *text, struct sonde_error *error);
 /* Returns whether any class of event was asked to print a field. */
 bool field_choice_adds(const struct field_choice *choice, enum script_field field);
-/* Returns 0, or -ENODATA if a field was asked for that no event of the recording has. */
+/* Returns 0, or -ENODATA if a field was asked for that no event of the recording has, and that
+ * is not among the sample types of `from_trace`. */
 int field_choice_check(const struct field_choice *choice, const struct meta *meta,
-		       struct sonde_error *error);
+		       uint64_t from_trace, struct sonde_error *error);
 
 uint32_t fields_of_event(const struct field_choice *choice, const struct attr *attr,
 			 bool call_graphs);

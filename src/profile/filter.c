@@ -159,3 +159,9 @@ bool name_is_listed(const char *list, const char *name)
 	}
 	return false;
 }
+
+bool filter_admits_thread(const struct filter *filter, uint32_t pid, uint32_t tid, const char *comm)
+{
+	return intervals_admit(&filter->pids, pid) && intervals_admit(&filter->tids, tid) &&
+	       (!filter->comms || name_is_listed(filter->comms, comm));
+}

@@ -29,6 +29,9 @@ void filter_free(struct filter *filter);
 /* Whether a list with commas has the name, which may itself hold commas. */
 bool name_is_listed(const char *list, const char *name);
 
+bool filter_admits_thread(const struct filter *filter, uint32_t pid, uint32_t tid,
+			  const char *comm);
+
 static inline bool intervals_admit(const struct intervals *intervals, uint64_t value)
 {
 	for (size_t i = 0; i < intervals->list.count; i++) {

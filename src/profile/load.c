@@ -22,10 +22,9 @@ struct loader {
 
 static int learn_events(struct loader *loader)
 {
-	const struct meta *meta = reader_meta(loader->stream.reader);
-
-	while (loader->events.count < meta->events.count) {
-		const struct meta_event *event = &meta->events.items[loader->events.count];
+	while (loader->events.count < samples_event_count(&loader->stream)) {
+		const struct meta_event *event =
+			samples_event(&loader->stream, loader->events.count);
 		int index = profile_event(loader->profile, event->name, &event->attr);
 
 		if (index < 0 || !array_push(&loader->events, (uint32_t)index))
@@ -116,6 +115,11 @@ static int add_sample(struct loader *loader, const struct observation *seen)
 	enum verdict verdict;
 	int context;
 
+	if (seen->gap)
+		return array_push(&loader->profile->marks,
+				  (struct profile_mark){ seen->sample->time_ns, MARK_TRACE_GAP })
+			       ? 0
+			       : -ENOMEM;
 	if (!seen->is_sample)
 		return add_mark(loader->profile, &seen->item->sideband);
 	if ((size_t)seen->event >= loader->events.count && learn_events(loader))
@@ -126,6 +130,8 @@ static int add_sample(struct loader *loader, const struct observation *seen)
 	if (seen->excluded)
 		return 0;
 	verdict = backtrace_judge(&loader->stream, seen);
+	if (seen->from_trace && verdict > VERDICT_COMPLETE)
+		verdict = VERDICT_CUT_TRACE;
 	event->verdicts[verdict]++;
 	context = find_context(loader, seen, loader->events.items[seen->event]);
 	if (context < 0)
@@ -180,13 +186,22 @@ static int keep_recording(struct loader *loader)
 	    !array_push(&profile->recordings, recording))
 		return -ENOMEM;
 	loader->stream.machine = NULL;
-	for (size_t i = 0; i < loader->events.count; i++) {
+	for (size_t i = 0; i < reader_meta(loader->stream.reader)->events.count; i++) {
 		struct profile_event *event = &profile->events.items[loader->events.items[i]];
 
 		event->lost_samples += totals->events[i].lost_samples;
 		event->throttled_ns += totals->events[i].throttled_ns;
 	}
 	return 0;
+}
+
+static int add_trace(struct loader *loader, struct sonde_error *error)
+{
+	const struct samples *stream = &loader->stream;
+
+	if (!stream->auxtrace || !stream->auxtrace->add_to_profile)
+		return 0;
+	return stream->auxtrace->add_to_profile(stream->auxtrace_state, loader->profile, error);
 }
 
 static int load_recording(struct sonde_profile *profile, const struct sonde_input *input,
@@ -198,8 +213,12 @@ static int load_recording(struct sonde_profile *profile, const struct sonde_inpu
 	int result = samples_open(&loader.stream, input, path, &profile->sites, error);
 
 	loader.stream.with_sideband = profile->detail & PROFILE_TIMELINE;
+	loader.stream.with_gaps =
+		loader.stream.with_sideband && itrace_makes_samples(&loader.stream.itrace);
 	while (!result && (result = samples_next(&loader.stream, &seen, error)) > 0)
 		result = add_sample(&loader, seen) ? fail_memory(error) : 0;
+	if (!result)
+		result = add_trace(&loader, error);
 	if (!result && keep_recording(&loader))
 		result = fail_memory(error);
 	if (!result)

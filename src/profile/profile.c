@@ -37,6 +37,9 @@ void sonde_profile_free(struct sonde_profile *profile)
 	array_free(&profile->events);
 	array_free(&profile->contexts);
 	array_free(&profile->stacks);
+	array_free(&profile->trace.gaps);
+	array_free(&profile->trace.ranges);
+	array_free(&profile->trace.branches);
 	array_free(&profile->moments);
 	array_free(&profile->marks);
 	arena_free(&profile->stack_memory);

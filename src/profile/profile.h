@@ -10,6 +10,7 @@ enum profile_detail {
 	PROFILE_LINES = 1 << 1,
 	PROFILE_CPUS = 1 << 2,
 	PROFILE_ADDRESSES = 1 << 3, /* otherwise a site may stand for a whole function */
+	PROFILE_RANGES = 1 << 9,    /* of decoded trace: see struct profile_trace */
 	PROFILE_TIMELINE = 1 << 8,  /* takes memory for every sample */
 };
 
@@ -21,6 +22,7 @@ struct profile_event {
 	uint64_t kept_samples, kept_weight; /* those that the stacks hold */
 	uint64_t lost_samples, throttled_ns;
 	uint64_t verdicts[VERDICT_COUNT]; /* samples for each */
+	bool exact; /* counted from trace: each instruction is a sample of weight one */
 };
 
 /* Who was sampled, and by what. */
@@ -59,6 +61,39 @@ struct profile_mark {
 	enum mark_kind kind;
 };
 
+/* Instructions that trace saw run from first to last. Ranges may overlap. */
+struct profile_range {
+	uint64_t offset; /* in the module */
+	uint64_t count;
+	uint64_t taken_count; /* how often its last instruction branched */
+	uint32_t module;
+	uint32_t size_bytes, instructions;
+	uint8_t last_bytes; /* the size of the last instruction */
+	uint8_t ending;	    /* enum trace_ending */
+	bool thumb;
+};
+
+/* A taken branch, from the last instruction of one range to the first of another. */
+struct profile_branch {
+	uint32_t from, to;
+	uint64_t count;
+};
+
+struct profile_gaps {
+	uint64_t count;
+	const char *cause, *remedy;
+};
+
+struct profile_trace {
+	bool present;
+	ARRAY(struct profile_gaps) gaps;
+	uint64_t unplaced_instructions;
+	/* With PROFILE_RANGES. Filters on the thread, CPU and time apply. Each recording adds its
+	 * own. */
+	ARRAY(struct profile_range) ranges;
+	ARRAY(struct profile_branch) branches;
+};
+
 struct profile_recording {
 	const char *path;
 	const char *backend;
@@ -78,6 +113,7 @@ struct sonde_profile {
 	ARRAY(struct profile_stack *) stacks;
 	ARRAY(struct profile_moment) moments; /* none for weight that was added in bulk */
 	ARRAY(struct profile_mark) marks;
+	struct profile_trace trace;
 
 	struct arena stack_memory;
 	struct table context_index;

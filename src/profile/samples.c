@@ -162,6 +162,43 @@ static bool has_stacks(const struct meta *meta)
 	return false;
 }
 
+static int open_auxtrace(struct samples *stream, struct sonde_error *error)
+{
+	static const struct auxtrace_decoder *const decoders[] = { &cs_etm_decoder };
+
+	for (size_t i = 0; i < COUNT_OF(decoders) && !stream->input->no_itrace; i++) {
+		if (decoders[i]->expects(reader_meta(stream->reader))) {
+			stream->auxtrace = decoders[i];
+			return decoders[i]->open(stream, &stream->auxtrace_state, error);
+		}
+	}
+	return 0;
+}
+
+size_t samples_event_count(const struct samples *stream)
+{
+	return reader_meta(stream->reader)->events.count + stream->made_events.count;
+}
+
+const struct meta_event *samples_event(const struct samples *stream, size_t index)
+{
+	const struct meta *meta = reader_meta(stream->reader);
+
+	return index < meta->events.count ? &meta->events.items[index]
+					  : &stream->made_events.items[index - meta->events.count];
+}
+
+int samples_add_event(struct samples *stream, const char *name, const struct attr *attr)
+{
+	struct meta_event event = { .attr = *attr,
+				    .name = strpool_add(&stream->sites->names, name, strlen(name)),
+				    .group_leader = -1 };
+
+	if (!event.name || !array_push(&stream->made_events, event))
+		return -ENOMEM;
+	return (int)samples_event_count(stream) - 1;
+}
+
 int samples_open(struct samples *stream, const struct sonde_input *input, const char *path,
 		 struct sites *sites, struct sonde_error *error)
 {
@@ -172,6 +209,8 @@ int samples_open(struct samples *stream, const struct sonde_input *input, const 
 		.input = input, .path = path, .sites = sites, .notifier = options.notifier
 	};
 	result = filter_parse(&stream->filter, input, error);
+	if (!result)
+		result = itrace_parse(&stream->itrace, input->itrace, error);
 	if (!result && stream->filter.times_are_shares)
 		result = fix_times(stream, error);
 	if (!result)
@@ -179,13 +218,16 @@ int samples_open(struct samples *stream, const struct sonde_input *input, const 
 	if (result)
 		return result;
 	sites_change_machine(sites, has_stacks(reader_meta(stream->reader)));
-	return make_machine(stream, error);
+	result = make_machine(stream, error);
+	return result ? result : open_auxtrace(stream, error);
 }
 
 void samples_close(struct samples *stream)
 {
 	if (stream->input->progress)
 		stream->input->progress(stream->input->context, UINT64_MAX, 0);
+	if (stream->auxtrace_state)
+		stream->auxtrace->close(stream->auxtrace_state);
 	if (stream->unwinder)
 		unwinder_free(stream->unwinder);
 	if (stream->machine)
@@ -194,6 +236,7 @@ void samples_close(struct samples *stream)
 		reader_close(stream->reader);
 	filter_free(&stream->filter);
 	array_free(&stream->chain);
+	array_free(&stream->made_events);
 }
 
 static enum privilege privilege_of(uint16_t misc)
@@ -212,21 +255,22 @@ static enum privilege privilege_of(uint16_t misc)
 	}
 }
 
-static bool is_excluded(const struct samples *stream, const struct observation *seen)
+bool samples_admit_site(const struct samples *stream, uint32_t site)
 {
 	const struct filter *filter = &stream->filter;
 
-	if (!intervals_admit(&filter->pids, seen->sample->pid) ||
-	    !intervals_admit(&filter->tids, seen->sample->tid) ||
-	    (filter->comms && !name_is_listed(filter->comms, seen->task->comm)))
-		return true;
-	if (seen->is_sample && stream->input->hide_unresolved &&
-	    !site_function(stream->sites, site_outermost(stream->sites, seen->place.first))->name)
-		return true;
-	if (!seen->is_sample || (!filter->dsos && !filter->symbols))
+	site = site_outermost(stream->sites, site);
+	if (stream->input->hide_unresolved && !site_function(stream->sites, site)->name)
 		return false;
-	return !site_is_listed(stream->sites, site_outermost(stream->sites, seen->place.first),
-			       filter->dsos, filter->symbols);
+	return (!filter->dsos && !filter->symbols) ||
+	       site_is_listed(stream->sites, site, filter->dsos, filter->symbols);
+}
+
+static bool is_excluded(const struct samples *stream, const struct observation *seen)
+{
+	return !filter_admits_thread(&stream->filter, seen->sample->pid, seen->sample->tid,
+				     seen->task->comm) ||
+	       (seen->is_sample && !samples_admit_site(stream, seen->place.first));
 }
 
 static struct sonde_sample *edit_sample(struct samples *stream)
@@ -328,22 +372,61 @@ static void show_progress(const struct samples *stream)
 	stream->input->progress(stream->input->context, totals->done_bytes, totals->total_bytes);
 }
 
+/* Returns 1 if the trace gives an observation now. */
+static int observe_trace(struct samples *stream, struct sonde_error *error)
+{
+	struct observation *seen = &stream->current;
+	int result;
+
+	do {
+		result = stream->auxtrace->next(stream->auxtrace_state, stream->records_ended, seen,
+						error);
+	} while (result > 0 && !(intervals_admit(&stream->filter.times, seen->sample->time_ns) &&
+				 intervals_admit(&stream->filter.cpus, seen->sample->cpu)));
+	if (result <= 0)
+		return result;
+	seen->from_trace = true;
+	seen->is_sample = !seen->gap;
+	seen->attr = seen->gap ? NULL : &samples_event(stream, (size_t)seen->event)->attr;
+	if (!seen->task)
+		seen->task = machine_task(stream->machine, seen->sample->pid, seen->sample->tid);
+	if (!seen->task || (seen->is_sample && place_sample(stream)))
+		return fail_memory(error);
+	seen->excluded = is_excluded(stream, seen);
+	return 1;
+}
+
+/* Returns 1 if the next record gives an observation. */
+static int observe_record(struct samples *stream, struct sonde_error *error)
+{
+	const struct reader_item *item;
+	int result = reader_next(stream->reader, &item, error), noted;
+
+	stream->records_ended = !result;
+	if (result <= 0)
+		return result;
+	if (++stream->record_count % RECORDS_PER_PROGRESS_CALL == 0 && stream->input->progress)
+		show_progress(stream);
+	result = observe(stream, item);
+	if (result < 0)
+		return fail_memory(error);
+	if (!stream->auxtrace || item->record.type == PERF_RECORD_SAMPLE)
+		return result;
+	noted = stream->auxtrace->note(stream->auxtrace_state, item, error);
+	return noted ? noted : result;
+}
+
 int samples_next(struct samples *stream, const struct observation **observation,
 		 struct sonde_error *error)
 {
-	int result = 0;
-
-	while (!result) {
-		const struct reader_item *item;
-
-		result = reader_next(stream->reader, &item, error);
-		if (result <= 0)
-			return result;
-		if (++stream->record_count % RECORDS_PER_PROGRESS_CALL == 0 &&
-		    stream->input->progress)
-			show_progress(stream);
-		result = observe(stream, item);
-	}
 	*observation = &stream->current;
-	return result < 0 ? fail_memory(error) : 1;
+	for (;;) {
+		int result = stream->auxtrace ? observe_trace(stream, error) : 0;
+
+		if (result || stream->records_ended)
+			return result;
+		result = observe_record(stream, error);
+		if (result)
+			return result;
+	}
 }

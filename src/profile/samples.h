@@ -3,6 +3,7 @@
 #define PROFILE_SAMPLES_H
 
 #include "perfdata/reader.h"
+#include "profile/auxtrace.h"
 #include "profile/filter.h"
 #include "profile/sites.h"
 #include "unwind/unwind.h"
@@ -20,6 +21,12 @@ struct observation {
 	struct site_range place; /* of the sampled instruction */
 	bool unwound;		 /* from a copy of the stack, just now */
 	bool excluded;		 /* by a filter on the thread or the place; it counts in totals */
+
+	bool from_trace;
+	uint32_t branch_flags; /* enum branch_flag */
+	/* The cause, if this is a gap in trace. The sample then says whose and where. */
+	const char *gap;
+	uint32_t gap_code;
 };
 
 struct samples {
@@ -28,6 +35,7 @@ struct samples {
 	struct sites *sites;
 	bool with_sideband;  /* hand out other records too */
 	bool without_stacks; /* skip the unwinding */
+	bool with_gaps;	     /* hand out gaps in trace too */
 
 	const struct sonde_input *input;
 	const char *path;
@@ -39,6 +47,12 @@ struct samples {
 	ARRAY(uint64_t) chain;
 	uint32_t record_count;
 	size_t build_ids_known;
+
+	struct itrace itrace;
+	const struct auxtrace_decoder *auxtrace; /* NULL if there is no trace to decode */
+	void *auxtrace_state;
+	ARRAY(struct meta_event) made_events;
+	bool records_ended;
 };
 
 static inline bool attr_has_stacks(const struct attr *attr)
@@ -59,6 +73,14 @@ void samples_close(struct samples *stream);
 /* Returns 1, 0 at the end, or a negative errno. */
 int samples_next(struct samples *stream, const struct observation **observation,
 		 struct sonde_error *error);
+
+/* The recording's events, and after them those of samples that are made from trace. */
+size_t samples_event_count(const struct samples *stream);
+const struct meta_event *samples_event(const struct samples *stream, size_t index);
+/* Returns the new event's index, or -ENOMEM. */
+int samples_add_event(struct samples *stream, const char *name, const struct attr *attr);
+/* Whether the filters on the place let a sampled instruction through. */
+bool samples_admit_site(const struct samples *stream, uint32_t site);
 
 /* Returns the space in which a task's addresses of some privilege lie, or NULL if none is known. */
 static inline struct space *samples_space(const struct samples *stream, const struct task *task,

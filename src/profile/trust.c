@@ -7,6 +7,7 @@
 
 enum {
 	MODULES_LISTED = 3,
+	GAPS_LISTED = 8,
 	FEW_SAMPLES = 100,
 };
 
@@ -31,6 +32,9 @@ static const struct {
 				       "kernel.perf_event_max_stack" },
 	[VERDICT_CUT_FRAME_POINTERS] = { "stop in code without frame pointers",
 					 "record with 'sonde record -g', which needs none" },
+	[VERDICT_CUT_TRACE] = { "have callers that are not known",
+				"those ran before the trace began or during a gap, or lie too "
+				"deep; self counts are not affected" },
 };
 
 PRINTF_LIKE(4)
@@ -57,18 +61,47 @@ static double percent(uint64_t part, uint64_t whole)
 	return fmin(fmax(100.0 * (double)part / (double)whole, 0.1), 99.9);
 }
 
+static void assess_trace(struct trust *trust, const struct profile_trace *trace)
+{
+	uint64_t gaps = 0;
+
+	for (size_t i = 0; i < trace->gaps.count; i++)
+		gaps += trace->gaps.items[i].count;
+	add_line(trust, "Trace", NULL, "%" PRIu64 " gap%s%s", gaps, gaps == 1 ? "" : "s",
+		 gaps ? ", so totals are too low" : "");
+	for (size_t i = 0; i < trace->gaps.count && i < GAPS_LISTED; i++) {
+		const struct profile_gaps *some = &trace->gaps.items[i];
+
+		add_line(trust, "", *some->remedy ? some->remedy : NULL, "%" PRIu64 ": %s",
+			 some->count, some->cause);
+	}
+	if (trace->gaps.count > GAPS_LISTED)
+		add_line(trust, "", NULL, "'sonde decode' lists the other causes");
+	if (trace->unplaced_instructions)
+		add_line(trust, "", "trace without Q elements",
+			 "%" PRIu64 " more instructions ran along paths that it leaves out",
+			 trace->unplaced_instructions);
+}
+
 static void assess_samples(struct trust *trust, const struct sonde_profile *profile, uint64_t kept)
 {
-	uint64_t all = 0, span_ns = 0;
+	uint64_t all = 0, exact = 0, span_ns = 0;
 	char filtered[64] = "";
 
-	for (size_t i = 0; i < profile->events.count; i++)
+	for (size_t i = 0; i < profile->events.count; i++) {
 		all += profile->events.items[i].samples;
+		exact += profile->events.items[i].exact ? profile->events.items[i].samples : 0;
+	}
 	for (size_t i = 0; i < profile->recordings.count; i++)
 		span_ns += profile->recordings.items[i].last_time_ns -
 			   profile->recordings.items[i].first_time_ns;
 	if (kept != all)
 		snprintf(filtered, sizeof(filtered), ", of which the filters keep %" PRIu64, kept);
+	if (profile->trace.present && exact == all) {
+		add_line(trust, "Counted", NULL, "%" PRIu64 " instructions, exactly%s", all,
+			 filtered);
+		return;
+	}
 	add_line(trust, "Samples",
 		 all < FEW_SAMPLES ? "that is few: record for longer, or with a higher -F" : NULL,
 		 "%" PRIu64 " in %.3f s%s", all, (double)span_ns / 1e9, filtered);
@@ -221,6 +254,8 @@ int trust_assess(struct trust *trust, const struct sonde_profile *profile)
 		kept += profile->events.items[i].kept_samples;
 	assess_samples(trust, profile, kept);
 	assess_recordings(trust, profile);
+	if (profile->trace.present)
+		assess_trace(trust, &profile->trace);
 	assess_stacks(trust, profile);
 	assess_gaps(trust, profile);
 	assess_names(trust, profile, kept);
@@ -240,4 +275,15 @@ void trust_warn(const struct notifier *notifier, uint64_t lost_samples, uint64_t
 	if (throttled_ns)
 		notify(notifier, "sampling was throttled for %.3f ms; " THROTTLE_REMEDY,
 		       (double)throttled_ns / 1e6);
+}
+
+void trust_warn_of_trace(const struct notifier *notifier, const struct profile_trace *trace)
+{
+	for (size_t i = 0; i < trace->gaps.count && i < GAPS_LISTED; i++) {
+		const struct profile_gaps *some = &trace->gaps.items[i];
+
+		notify(notifier, "%" PRIu64 " gap%s in the trace: %s%s%s", some->count,
+		       some->count == 1 ? "" : "s", some->cause, *some->remedy ? "; " : "",
+		       some->remedy);
+	}
 }

@@ -22,5 +22,6 @@ void trust_free(struct trust *trust);
 
 /* For views that have no place for a summary: sends a notice if samples are missing. */
 void trust_warn(const struct notifier *notifier, uint64_t lost_samples, uint64_t throttled_ns);
+void trust_warn_of_trace(const struct notifier *notifier, const struct profile_trace *trace);
 
 #endif

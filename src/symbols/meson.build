@@ -4,6 +4,7 @@ analysis_sources += files(
   'catalog.c',
   'debug_files.c',
   'debug_info.c',
+  'disassembly.c',
   'elf_symbols.c',
   'image.c',
   'jit.c',

@@ -12,3 +12,25 @@ analysis_sources += files(
   'sprint.c',
   'wording.c',
 )
+
+# Everything around the packet and flow layers.
+analysis_sources += files(
+  'call_log.c',
+  'call_stack.c',
+  'call_tree.c',
+  'capture.c',
+  'capture_snapshot.c',
+  'follower.c',
+  'frames.c',
+  'frames_copy.c',
+  'handle.c',
+  'handle_ranges.c',
+  'history.c',
+  'ini_file.c',
+  'jobs.c',
+  'labels.c',
+  'pieces.c',
+  'snapshot.c',
+  'tally.c',
+  'walker.c',
+)
