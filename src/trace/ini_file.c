@@ -76,6 +76,9 @@ static char *next_line(char *out, int room_bytes, void *context)
 	parse->excess_length = length - kept;
 	memcpy(out, line, kept);
 	memcpy(out + kept, "\n", 2);
+	/* inih would end a key such as PC(size:64) at its colon. */
+	for (char *at = out; strchr(out, '=') && *at != '='; at++)
+		*at = *at == ':' ? ' ' : *at;
 	return out;
 }
 
