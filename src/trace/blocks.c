@@ -4,8 +4,11 @@
 #include "base/table.h"
 #include "trace/opcodes.h"
 
+#define INDEX_MASK (2 * TRACE_MOST_BLOCKS - 1)
+
 enum {
-	FIRST_CAPACITY = 1024,
+	FIRST_CAPACITY = 4096,
+	FIRST_TARGET_BITS = 13,
 	/* Longer stretches without a branch, or of zeros, are data or unwritten memory. */
 	MAX_BLOCK_INSTRUCTIONS = 1 << 18,
 	MAX_ZERO_INSTRUCTIONS = 64,
@@ -101,8 +104,11 @@ static void scan_to_waypoint(struct scan *scan)
 {
 	struct trace_block *block = &scan->block;
 	unsigned int zeros = 0, it_left = 0;
+	/* Zero is UDF in A64. In the other instruction sets it is legal, and useless. */
+	unsigned int max_zeros = block->isa == TRACE_A64 ? 1 : MAX_ZERO_INSTRUCTIONS;
 
-	while (zeros < MAX_ZERO_INSTRUCTIONS && block->instructions < MAX_BLOCK_INSTRUCTIONS) {
+	while ((zeros < max_zeros || scan->blocks->trust_code) &&
+	       block->instructions < MAX_BLOCK_INSTRUCTIONS) {
 		struct trace_opcode_class found;
 
 		if (block->isa == TRACE_A64 && take_ordinary_a64(scan))
@@ -131,26 +137,45 @@ static uint32_t cut_size(const struct trace_block *block)
 	return block->ending ? 0 : (uint32_t)block->target;
 }
 
-static uint32_t *probe(const struct trace_blocks *blocks, struct trace_location start,
-		       uint32_t space, uint32_t cut_bytes)
+static uint64_t hash_of(const struct trace_block *block)
 {
-	size_t mask = (size_t)blocks->capacity * 2 - 1;
-
-	for (size_t at = (size_t)hash_pair(start.address, (uint64_t)space << 32 | cut_bytes);;
-	     at++) {
-		uint32_t *slot = &blocks->slots[at & mask];
-		const struct trace_block *block = &blocks->items[*slot];
-
-		if (!*slot || (block->start == start.address && block->space == space &&
-			       block->isa == start.isa && cut_size(block) == cut_bytes))
-			return slot;
-	}
+	return hash_pair(block->start, (uint64_t)block->space << 32 | cut_size(block));
 }
 
-static uint32_t *slot_of(const struct trace_blocks *blocks, const struct trace_block *block)
+/* A slot holds some bits of the hash above the index, which spares most visits to other blocks. */
+static uint32_t tag_of(uint64_t hash)
 {
-	return probe(blocks, (struct trace_location){ block->start, block->isa }, block->space,
-		     cut_size(block));
+	return (uint32_t)(hash >> 32) & ~INDEX_MASK;
+}
+
+static uint32_t *slot_at(const struct trace_blocks *blocks, uint64_t position)
+{
+	return &blocks->slots[position & ((size_t)blocks->capacity * 2 - 1)];
+}
+
+static uint32_t look_up(const struct trace_blocks *blocks, const struct trace_block *wanted)
+{
+	uint64_t hash = hash_of(wanted);
+
+	for (uint64_t at = hash; *slot_at(blocks, at); at++) {
+		uint32_t index = *slot_at(blocks, at) ^ tag_of(hash);
+		const struct trace_block *block = &blocks->items[index & INDEX_MASK];
+
+		if (index <= INDEX_MASK && block->start == wanted->start &&
+		    block->space == wanted->space && block->isa == wanted->isa &&
+		    cut_size(block) == cut_size(wanted))
+			return index;
+	}
+	return 0;
+}
+
+static void insert(struct trace_blocks *blocks, uint32_t index)
+{
+	uint64_t hash = hash_of(&blocks->items[index]), at = hash;
+
+	while (*slot_at(blocks, at))
+		at++;
+	*slot_at(blocks, at) = index | tag_of(hash);
 }
 
 static bool grow(struct trace_blocks *blocks, size_t capacity)
@@ -172,7 +197,7 @@ static bool grow(struct trace_blocks *blocks, size_t capacity)
 	blocks->slots = slots;
 	blocks->capacity = (uint32_t)capacity;
 	for (uint32_t index = 1; index < blocks->count; index++)
-		*slot_of(blocks, &items[index]) = index;
+		insert(blocks, index);
 	return true;
 }
 
@@ -201,17 +226,50 @@ static uint32_t add(struct trace_blocks *blocks, const struct trace_block *block
 {
 	uint32_t index = blocks->count;
 
-	if (!block->instructions || (index == blocks->capacity && !grow(blocks, (size_t)index * 4)))
+	if (!block->instructions || (index == blocks->capacity && !grow(blocks, (size_t)index * 2)))
 		return 0;
-	*slot_of(blocks, block) = index;
 	store(blocks, block);
+	insert(blocks, index);
 	return index;
+}
+
+/* With so many slots behind the hashed ones, no search can run off the end. */
+static size_t most_targets(unsigned int shift)
+{
+	return ((size_t)1 << (64 - shift)) / 2;
+}
+
+static size_t target_slots(unsigned int shift)
+{
+	return most_targets(shift) * 3;
+}
+
+static bool grow_targets(struct trace_blocks *blocks, unsigned int shift)
+{
+	struct trace_target *old = blocks->targets;
+	struct trace_target *fresh = calloc(target_slots(shift), sizeof(*fresh));
+
+	if (!fresh) {
+		blocks->out_of_memory = true;
+		return false;
+	}
+	blocks->targets = fresh;
+	blocks->target_shift = shift;
+	for (size_t i = 0, left = blocks->target_count; left; i++) {
+		struct trace_location start = { old[i].address, old[i].tagged_block & 3 };
+
+		if (old[i].tagged_block) {
+			*trace_blocks_probe(blocks, start, old[i].space) = old[i];
+			left--;
+		}
+	}
+	free(old);
+	return true;
 }
 
 bool trace_blocks_init(struct trace_blocks *blocks)
 {
-	blocks->recent = calloc(TRACE_RECENT_TARGETS, sizeof(*blocks->recent));
-	if (!blocks->recent || !grow(blocks, FIRST_CAPACITY))
+	if (!grow_targets(blocks, 64 - FIRST_TARGET_BITS) || !grow(blocks, FIRST_CAPACITY))
 		return false;
 	store(blocks, &(struct trace_block){ 0 });
 	return true;
@@ -223,20 +281,22 @@ void trace_blocks_destroy(struct trace_blocks *blocks)
 	free(blocks->links);
 	free(blocks->effects);
 	free(blocks->slots);
-	free(blocks->recent);
+	free(blocks->targets);
 }
 
 void trace_blocks_flush(struct trace_blocks *blocks)
 {
-	for (uint32_t index = 1; index < blocks->count; index++)
-		trace_blocks_recent(blocks, blocks->items[index].start)->tagged_block = 0;
+	memset(blocks->targets, 0, sizeof(*blocks->targets) * target_slots(blocks->target_shift));
+	blocks->target_count = 0;
 	memset(blocks->slots, 0, sizeof(*blocks->slots) * 2 * blocks->capacity);
 	blocks->count = 1;
 }
 
 uint32_t trace_blocks_find(struct trace_blocks *blocks, struct trace_location start)
 {
-	uint32_t index = *probe(blocks, start, blocks->space, 0);
+	uint32_t index = look_up(blocks, &(struct trace_block){ .start = start.address,
+								.space = blocks->space,
+								.isa = (uint8_t)start.isa });
 	struct scan scan;
 
 	if (index || start.isa == TRACE_JAZELLE || !start_scan(&scan, blocks, start, blocks->space))
@@ -245,15 +305,18 @@ uint32_t trace_blocks_find(struct trace_blocks *blocks, struct trace_location st
 	return add(blocks, &scan.block);
 }
 
-uint32_t trace_blocks_find_closed(struct trace_blocks *blocks, struct trace_location start)
+uint32_t trace_blocks_add_target(struct trace_blocks *blocks, struct trace_location start)
 {
 	uint32_t index = trace_blocks_find(blocks, start);
 
 	if (!trace_block_is_closed(&blocks->items[index]))
 		return 0;
-	*trace_blocks_recent(blocks, start.address) =
-		(struct trace_recent_target){ start.address, blocks->space,
-					      index << 2 | start.isa };
+	if (blocks->target_count == most_targets(blocks->target_shift) &&
+	    !grow_targets(blocks, blocks->target_shift - 1))
+		return 0;
+	*trace_blocks_probe(blocks, start, blocks->space) =
+		(struct trace_target){ start.address, blocks->space, index << 2 | start.isa };
+	blocks->target_count++;
 	return index;
 }
 
@@ -273,6 +336,6 @@ uint32_t trace_blocks_cut(struct trace_blocks *blocks, uint32_t index, uint32_t 
 	if (!scan.block.instructions)
 		return 0;
 	scan.block.target = scan.block.size_bytes;
-	index = *slot_of(blocks, &scan.block);
+	index = look_up(blocks, &scan.block);
 	return index ? index : add(blocks, &scan.block);
 }

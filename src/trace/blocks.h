@@ -9,9 +9,10 @@
 #define TRACE_LINK_UNKNOWN (1U << 30)
 #define TRACE_LINK_INDIRECT (1U << 31)
 
-#define TRACE_RECENT_TARGETS (1U << 15)
+/* The cache may overshoot its cap by a batch, and indices must leave room for those marks. */
+#define TRACE_MOST_BLOCKS (1U << 24)
 
-struct trace_recent_target {
+struct trace_target {
 	uint64_t address;
 	uint32_t space;
 	uint32_t tagged_block; /* the index times four, plus the instruction set; 0 if unused */
@@ -21,6 +22,7 @@ struct trace_blocks {
 	trace_read_fn *read;
 	void *reader;
 	unsigned int optional_waypoints;
+	bool trust_code;
 	uint32_t space;
 	bool out_of_memory;
 
@@ -33,11 +35,13 @@ struct trace_blocks {
 	uint32_t capacity;
 
 	uint32_t *slots; /* a hash table of indices, with twice the capacity */
-	/* Direct-mapped, and only for blocks that end at a waypoint. */
-	struct trace_recent_target *recent;
+	/* A hash table of the blocks that the trace has named, if they end at a waypoint. */
+	struct trace_target *targets;
+	uint32_t target_count;
+	unsigned int target_shift; /* 64 less the logarithm of its size */
 };
 
-/* Returns false when out of memory. The caller has set the first three fields, and zeroed the rest.
+/* Returns false when out of memory. The caller has set the first four fields, and zeroed the rest.
  */
 bool trace_blocks_init(struct trace_blocks *blocks);
 void trace_blocks_destroy(struct trace_blocks *blocks);
@@ -48,30 +52,42 @@ void trace_blocks_flush(struct trace_blocks *blocks);
 
 /* The block up to the next waypoint, or as far as there is code. */
 uint32_t trace_blocks_find(struct trace_blocks *blocks, struct trace_location start);
-/* The same, if it does reach a waypoint. */
-uint32_t trace_blocks_find_closed(struct trace_blocks *blocks, struct trace_location start);
+/* The slow half of trace_blocks_enter(). */
+uint32_t trace_blocks_add_target(struct trace_blocks *blocks, struct trace_location start);
 /* The start of a block, up to a number of instructions or of bytes, whichever is reached first.
  * The result has no ending. */
 uint32_t trace_blocks_cut(struct trace_blocks *blocks, uint32_t index, uint32_t instructions,
 			  uint64_t size_bytes);
 
-static inline struct trace_recent_target *trace_blocks_recent(const struct trace_blocks *blocks,
-							      uint64_t address)
+/* Where the search for an address starts. */
+static inline struct trace_target *trace_blocks_target(const struct trace_blocks *blocks,
+						       uint64_t address, uint32_t space)
 {
-	return &blocks->recent[(address >> 2 ^ address >> 17) % TRACE_RECENT_TARGETS];
+	const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+
+	return &blocks->targets[(address + space) * golden_ratio >> blocks->target_shift];
 }
 
-/* trace_blocks_find_closed(), for hot paths. */
+/* The entry of a location, or the unused one where it belongs. The table has room behind its end.
+ */
+static inline struct trace_target *trace_blocks_probe(const struct trace_blocks *blocks,
+						      struct trace_location start, uint32_t space)
+{
+	struct trace_target *target = trace_blocks_target(blocks, start.address, space);
+
+	while (((target->address ^ start.address) | (target->space ^ space) |
+		((target->tagged_block & 3) ^ start.isa)) &&
+	       target->tagged_block)
+		target++;
+	return target;
+}
+
+/* trace_blocks_find(), for a block that does reach a waypoint. */
 static inline uint32_t trace_blocks_enter(struct trace_blocks *blocks, struct trace_location start)
 {
-	const struct trace_recent_target *recent = trace_blocks_recent(blocks, start.address);
+	uint32_t index = trace_blocks_probe(blocks, start, blocks->space)->tagged_block >> 2;
 
-	if (__builtin_expect(recent->address == start.address && recent->space == blocks->space &&
-				     (recent->tagged_block & 3) == start.isa &&
-				     recent->tagged_block,
-			     1))
-		return recent->tagged_block >> 2;
-	return trace_blocks_find_closed(blocks, start);
+	return __builtin_expect(index, 1) ? index : trace_blocks_add_target(blocks, start);
 }
 
 static inline bool trace_block_is_closed(const struct trace_block *block)

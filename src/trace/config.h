@@ -27,6 +27,9 @@ struct trace_config {
 	bool m_profile;
 	bool return_stack;
 	bool branch_broadcast;
+	/* The caller's choice, not a register's. Where the code contradicts the trace, report the
+	 * gap but walk on as OpenCSD does, although such instructions cannot have run. */
+	bool trust_code;
 	bool waits_are_waypoints; /* WFI and WFE have atoms */
 
 	/* ETMv3 and PTM */

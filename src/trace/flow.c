@@ -4,10 +4,9 @@
 #include "trace/follow.h"
 #include "trace/opcodes.h"
 
-/* A block takes 64 bytes in all, and indices must leave room for the marks in a link. */
+/* About 100 MB. */
 enum {
-	DEFAULT_MAX_BLOCKS = 1000000,
-	MOST_BLOCKS = 1 << 26
+	DEFAULT_MAX_BLOCKS = 1000000
 };
 
 static unsigned int optional_waypoints(const struct trace_config *config)
@@ -25,10 +24,11 @@ struct trace_flow *trace_flow_new(const struct trace_config *config, trace_read_
 	if (!flow)
 		return NULL;
 	flow->parser.config = *config;
-	flow->max_blocks = max_blocks ? MIN(max_blocks, MOST_BLOCKS) : DEFAULT_MAX_BLOCKS;
+	flow->max_blocks = max_blocks ? MIN(max_blocks, TRACE_MOST_BLOCKS) : DEFAULT_MAX_BLOCKS;
 	flow->blocks.read = read;
 	flow->blocks.reader = reader;
 	flow->blocks.optional_waypoints = optional_waypoints(config);
+	flow->blocks.trust_code = config->trust_code;
 	trace_sprint_prepare(&flow->atom_words);
 	if (trace_blocks_init(&flow->blocks))
 		return flow;
@@ -55,7 +55,8 @@ void trace_flow_reset(struct trace_flow *flow, uint64_t offset)
 bool trace_flow_reconfigure(struct trace_flow *flow, const struct trace_config *config,
 			    uint64_t offset)
 {
-	if (optional_waypoints(config) != flow->blocks.optional_waypoints)
+	if (optional_waypoints(config) != flow->blocks.optional_waypoints ||
+	    config->trust_code != flow->blocks.trust_code)
 		return false;
 	flow->parser.config = *config;
 	trace_flow_reset(flow, offset);

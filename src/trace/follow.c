@@ -10,6 +10,11 @@ enum {
 	MAX_Q_BLOCKS = TRACE_SPARE_STEPS / 2
 };
 
+static bool pc_is_known(const struct trace_position *position)
+{
+	return position->certainty != TRACE_PC_UNKNOWN && position->certainty != TRACE_PC_STALE;
+}
+
 static struct trace_event *emit(struct trace_flow *flow, enum trace_event_kind kind,
 				const struct trace_element *element)
 {
@@ -26,7 +31,7 @@ static void emit_at(struct trace_flow *flow, enum trace_event_kind kind,
 	struct trace_event *event = emit(flow, kind, element);
 
 	event->value = value;
-	event->has_address = flow->position.certainty != TRACE_PC_UNKNOWN;
+	event->has_address = pc_is_known(&flow->position);
 	event->address = event->has_address ? flow->position.pc.address : 0;
 }
 
@@ -43,9 +48,26 @@ static void forget_pc(struct trace_position *position)
 static void lose(struct trace_flow *flow, enum trace_gap_cause cause,
 		 const struct trace_element *element)
 {
+	struct trace_location pc = flow->position.pc;
+
 	emit_at(flow, TRACE_EVENT_GAP, element, 0);
 	flow->event.cause = cause;
 	forget_pc(&flow->position);
+	if (flow->parser.config.trust_code && cause == TRACE_GAP_MISMATCH) {
+		flow->position.pc = pc;
+		flow->position.certainty = TRACE_PC_STALE;
+	}
+}
+
+/* The code cannot have given this trace. Returns whether to go on regardless. */
+static bool contradict(struct trace_flow *flow, const struct trace_element *element)
+{
+	struct trace_position before = flow->position;
+
+	lose(flow, TRACE_GAP_MISMATCH, element);
+	if (flow->parser.config.trust_code)
+		flow->position = before;
+	return flow->parser.config.trust_code;
 }
 
 static void set_pc(struct trace_position *position, struct trace_location location)
@@ -111,11 +133,9 @@ static bool settle_pc(struct trace_flow *flow, const struct trace_element *eleme
 {
 	struct trace_position *position = &flow->position;
 
-	if (position->certainty == TRACE_PC_AWAITED && !pop_return(position)) {
-		/* After a gap, the return stack is known to be incomplete. */
+	if (position->certainty == TRACE_PC_AWAITED && !pop_return(position))
 		lose(flow, TRACE_GAP_MISMATCH, element);
-	}
-	return position->certainty != TRACE_PC_UNKNOWN && position->has_context;
+	return pc_is_known(position) && position->has_context;
 }
 
 /* The block at the position, or 0 after reporting a gap. */
@@ -155,9 +175,9 @@ static bool pass_block(struct trace_flow *flow, const struct trace_element *elem
 		add_step(flow, index, true);
 		return false;
 	}
-	if (!trace_block_is_closed(block) || (!taken && !trace_block_can_fall_through(block)))
+	if (!trace_block_is_closed(block))
 		lose(flow, TRACE_GAP_MISMATCH, element);
-	else
+	else if (taken || trace_block_can_fall_through(block) || contradict(flow, element))
 		add_step(flow, index, taken);
 	return true;
 }
@@ -200,12 +220,13 @@ static void approach(struct trace_flow *flow, const struct trace_element *elemen
 
 	if (!index)
 		return;
+	flow->position.certainty = TRACE_PC_GIVEN;
 	if (distance <= block->size_bytes)
 		pass_part(flow, element, index, distance);
 	else if (!block->ending)
 		add_step(flow, index, true);
-	else
-		lose(flow, TRACE_GAP_MISMATCH, element);
+	else if (contradict(flow, element))
+		pass_block(flow, element, index, false);
 }
 
 static bool follow_exception(struct trace_flow *flow, struct trace_element *element)
@@ -214,11 +235,15 @@ static bool follow_exception(struct trace_flow *flow, struct trace_element *elem
 	struct trace_location preferred = locate(flow, element->location);
 	bool chained = flow->parser.config.m_profile && preferred.address == M_PROFILE_TAIL_CHAIN;
 
-	if (position->certainty == TRACE_PC_AWAITED && !pop_return(position))
-		forget_pc(position);
+	settle_pc(flow, element);
+	if (flow->has_event)
+		return false;
 	if (element->has_address && !chained) {
-		if (settle_pc(flow, element) && position->pc.address < preferred.address) {
+		if (position->certainty != TRACE_PC_UNKNOWN && position->has_context &&
+		    position->pc.address < preferred.address) {
 			approach(flow, element, preferred.address);
+			if (position->certainty == TRACE_PC_STALE)
+				forget_pc(position);
 			return false;
 		}
 		set_pc(position, preferred);
@@ -326,7 +351,7 @@ static bool follow_target(struct trace_flow *flow, const struct trace_element *e
 	struct trace_location target = locate(flow, element->location);
 
 	if (position->certainty == TRACE_PC_INFERRED && position->pc.address != target.address)
-		lose(flow, TRACE_GAP_MISMATCH, element);
+		contradict(flow, element);
 	set_pc(position, target);
 	return true;
 }

@@ -14,6 +14,7 @@
 
 enum trace_certainty {
 	TRACE_PC_UNKNOWN,
+	TRACE_PC_STALE,	   /* only with `trust_code`: unknown, and this is where it was lost */
 	TRACE_PC_GIVEN,	   /* by the trace */
 	TRACE_PC_INFERRED, /* from the code, so an address in the trace must agree */
 	TRACE_PC_AWAITED,  /* after an indirect branch: an address, or else the return stack */
@@ -42,6 +43,14 @@ struct trace_atom_words {
 	uint8_t counts[UINT8_MAX + 1 - ETM4_FIRST_ATOMS];
 };
 
+/* An address that a sprint has read and not yet looked up. */
+struct trace_jump {
+	uint64_t address;
+	uint16_t token;
+	uint16_t at_byte;
+	uint8_t isa;
+};
+
 struct trace_flow {
 	struct trace_parser parser;
 	struct trace_blocks blocks;
@@ -50,6 +59,7 @@ struct trace_flow {
 	bool flush_announced;
 	bool drained; /* the end of the trace is in the queue */
 	uint64_t sprint_from_offset;
+	size_t sprint_bytes; /* how far the next sprint reads at most */
 
 	bool has_event;
 	struct trace_event event;
@@ -57,6 +67,7 @@ struct trace_flow {
 	trace_step steps[TRACE_BATCH_STEPS + TRACE_SPARE_STEPS];
 
 	uint32_t tokens[TRACE_BATCH_STEPS + TRACE_SPARE_STEPS];
+	struct trace_jump jumps[TRACE_BATCH_STEPS];
 	struct trace_atom_words atom_words;
 	struct trace_queue queue;
 };

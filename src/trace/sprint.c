@@ -16,11 +16,17 @@
 enum {
 	LANES = 4,
 	MIN_LANE_STEPS = 16,
-	USUAL_ATOMS = 8
+	USUAL_ATOMS = 8,
+	MIN_REACH_BYTES = 16
+};
+/* A header, an address and one packet of atoms. */
+enum {
+	LONGEST_BYTES = ETM4_MAX_ADDRESS_BYTES + 2
 };
 
 struct sprint {
 	size_t count; /* of tokens */
+	size_t jump_count;
 	size_t size_bytes;
 	struct trace_location recent[TRACE_ADDRESS_HISTORY];
 };
@@ -42,45 +48,82 @@ static inline uint32_t *put_atoms(const struct trace_atom_words *atom_words, uin
 	const uint32_t *words = atom_words->words[header - ETM4_FIRST_ATOMS];
 	size_t count = atom_words->counts[header - ETM4_FIRST_ATOMS];
 
-	memcpy(tokens, words, ETM4_MAX_ATOMS * sizeof(*words));
+	memcpy(tokens, words, USUAL_ATOMS * sizeof(*words));
+	if (__builtin_expect(count > USUAL_ATOMS, 0))
+		memcpy(tokens, words, ETM4_MAX_ATOMS * sizeof(*words));
 	return tokens + count;
 }
 
 /* The input starts with atoms, and the sprint ends with atoms: it takes an address only together
- * with the atoms after it. */
-static void make_tokens(struct trace_flow *flow, uint32_t first_block, struct sprint *sprint)
+ * with the atoms after it. Packets start before `limit_bytes`. */
+static __attribute__((noinline)) void make_tokens(struct trace_flow *flow, size_t limit_bytes,
+						  struct sprint *sprint)
 {
 	const struct trace_atom_words *atom_words = &flow->atom_words;
-	const uint8_t *start = flow->parser.input, *at = start;
-	const uint8_t *last = start + flow->parser.input_bytes - (ETM4_MAX_ADDRESS_BYTES + 2);
+	const uint8_t *start = flow->parser.input, *at = start, *limit = start + limit_bytes;
 	uint32_t *out = flow->tokens, *full = out + (TRACE_BATCH_STEPS - flow->step_count);
-	bool aarch64 = flow->position.context.aarch64;
+	struct trace_location *recent = sprint->recent;
+	struct trace_jump *jump = flow->jumps;
 
-	memcpy(sprint->recent, flow->parser.history.recent, sizeof(sprint->recent));
-	while (at <= last && out < full) {
+	memcpy(recent, flow->parser.history.recent, sizeof(sprint->recent));
+	while (at < limit && out < full) {
 		struct trace_location target;
-		uint32_t *first, index;
 		int size;
 
 		if (*at >= ETM4_FIRST_ATOMS) {
 			out = put_atoms(atom_words, *at++, out);
 			continue;
 		}
-		size = etm4_address(*at, at + 1, sprint->recent, &target);
+		size = etm4_address(*at, at + 1, recent, &target);
 		if (size < 0 || at[size + 1] < ETM4_FIRST_ATOMS)
 			break;
-		index = trace_blocks_enter(&flow->blocks, etm4_locate(target, aarch64));
-		if (!index)
-			break;
-		etm4_remember(sprint->recent, target);
-		first = out;
+		etm4_remember(recent, target);
+		__builtin_prefetch(
+			trace_blocks_target(&flow->blocks, target.address, flow->blocks.space));
+		jump->address = target.address;
+		jump->isa = (uint8_t)target.isa;
+		jump->token = (uint16_t)(out - flow->tokens);
+		jump++->at_byte = (uint16_t)(at - start);
 		out = put_atoms(atom_words, at[size + 1], out);
-		*first |= index * 2 | TRACE_LINK_INDIRECT;
 		at += size + 2;
 	}
-	flow->tokens[0] |= first_block * 2 | TRACE_LINK_INDIRECT;
 	sprint->count = (size_t)(out - flow->tokens);
+	sprint->jump_count = (size_t)(jump - flow->jumps);
 	sprint->size_bytes = (size_t)(at - start);
+}
+
+/* Puts the block of each address into its token. Returns the first that has none, or NULL. */
+static const struct trace_jump *resolve_jumps(struct trace_flow *flow, size_t count)
+{
+	bool aarch64 = flow->position.context.aarch64;
+
+	for (const struct trace_jump *jump = flow->jumps; jump < flow->jumps + count; jump++) {
+		struct trace_location target = { jump->address, jump->isa };
+		uint32_t step = trace_blocks_enter(&flow->blocks, etm4_locate(target, aarch64)) * 2;
+
+		if (!step)
+			return jump;
+		__builtin_prefetch(&flow->blocks.links[step]);
+		flow->tokens[jump->token] |= step | TRACE_LINK_INDIRECT;
+	}
+	return NULL;
+}
+
+/* Where code is often missing, long sprints would mostly be read in vain. So the reach shrinks
+ * when that happens, and grows again when it does not. */
+static void read_ahead(struct trace_flow *flow, struct sprint *sprint)
+{
+	size_t limit_bytes =
+		MIN(flow->parser.input_bytes - (LONGEST_BYTES - 1), flow->sprint_bytes);
+	const struct trace_jump *unknown;
+
+	flow->sprint_bytes = MIN(flow->sprint_bytes * 2 + MIN_REACH_BYTES, UINT16_MAX);
+	do {
+		make_tokens(flow, MAX(limit_bytes, 1), sprint);
+		unknown = resolve_jumps(flow, sprint->jump_count);
+		if (unknown)
+			limit_bytes = flow->sprint_bytes = unknown->at_byte;
+	} while (unknown);
 }
 
 static bool is_possible(const struct trace_blocks *blocks, trace_step step)
@@ -207,11 +250,11 @@ static bool can_sprint(const struct trace_flow *flow)
 	const struct trace_parser *parser = &flow->parser;
 	const struct trace_position *position = &flow->position;
 
-	return parser->input_bytes >= ETM4_MAX_ADDRESS_BYTES + 2 &&
-	       parser->input[0] >= ETM4_FIRST_ATOMS && trace_is_etm4(&parser->config) &&
-	       !parser->config.max_speculation && !parser->config.return_stack &&
-	       !parser->held_bytes && parser->offset >= flow->sprint_from_offset &&
-	       flow->queue.started && !flow->queue.has_waiting && position->has_context &&
+	return parser->input_bytes >= LONGEST_BYTES && parser->input[0] >= ETM4_FIRST_ATOMS &&
+	       trace_is_etm4(&parser->config) && !parser->config.max_speculation &&
+	       !parser->config.return_stack && !parser->held_bytes &&
+	       parser->offset >= flow->sprint_from_offset && flow->queue.started &&
+	       !flow->queue.has_waiting && position->has_context &&
 	       (position->certainty == TRACE_PC_GIVEN || position->certainty == TRACE_PC_INFERRED);
 }
 
@@ -224,7 +267,8 @@ bool trace_sprint(struct trace_flow *flow)
 
 	if (!first)
 		return false;
-	make_tokens(flow, first, &sprint);
+	read_ahead(flow, &sprint);
+	flow->tokens[0] |= first * 2 | TRACE_LINK_INDIRECT;
 	if (!make_steps(&flow->blocks, flow->tokens, steps, sprint.count) ||
 	    !is_possible(&flow->blocks, steps[sprint.count - 1])) {
 		flow->sprint_from_offset = flow->parser.offset + sprint.size_bytes;
