@@ -11,17 +11,46 @@ enum {
 	/* With fewer in an interval, the cost is not that of samples, and no lower rate would help.
 	 */
 	ENOUGH_SAMPLES = 5,
+	FIXED_NS_PER_INTERVAL = 200000, /* waking up and writing, likewise */
 };
+
+/* Returns how many samples a second of the targets' CPU time gives, or zero if that varies. */
+static double samples_per_cpu_second(const struct governor *governor)
+{
+	const struct rig *rig = governor->rig;
+	double total_hz = 0;
+
+	for (size_t i = 0; i < rig->list.all.count; i++) {
+		const struct attr *attr = &rig->list.all.items[i].attr;
+		const struct rig_role *role = &rig->roles.items[i];
+		bool clock = attr->type == PERF_TYPE_SOFTWARE &&
+			     (attr->config == PERF_COUNT_SW_CPU_CLOCK ||
+			      attr->config == PERF_COUNT_SW_TASK_CLOCK);
+
+		if (!attr->sample_period || (role->geared && role->gear != governor->gear))
+			continue;
+		if (attr->flags & ATTR_FREQ && (clock || attr->type == PERF_TYPE_HARDWARE))
+			total_hz += (double)attr->sample_period;
+		else if (clock)
+			total_hz += 1e9 / (double)attr->sample_period;
+		else
+			return 0;
+	}
+	return total_hz;
+}
 
 static double cost_percent(const struct governor *governor, uint64_t now_ms, uint64_t cpu_ns)
 {
 	const struct collector_counts *now = governor->counts, *since = &governor->since_counts;
 	uint64_t samples = now->samples - since->samples;
-	uint64_t cost_ns = cpu_ns - governor->since_cpu_ns + samples * KERNEL_NS_PER_SAMPLE +
+	uint64_t own_ns = MAX(cpu_ns - governor->since_cpu_ns, FIXED_NS_PER_INTERVAL);
+	uint64_t cost_ns = own_ns - FIXED_NS_PER_INTERVAL + samples * KERNEL_NS_PER_SAMPLE +
 			   (now->sample_bytes - since->sample_bytes) / KERNEL_BYTES_PER_NS;
-	uint64_t busy_ns = (now_ms - governor->since_ms) * NS_PER_MS * MAX(now->busy_rings, 1);
+	uint64_t wall_ns = (now_ms - governor->since_ms) * NS_PER_MS * MAX(now->busy_rings, 1);
+	double rate_hz = samples_per_cpu_second(governor);
+	double work_ns = rate_hz > 0 ? (double)samples * 1e9 / rate_hz : (double)wall_ns;
 
-	return samples < ENOUGH_SAMPLES ? 0 : 100 * (double)cost_ns / (double)busy_ns;
+	return samples < ENOUGH_SAMPLES ? 0 : 100 * (double)cost_ns / work_ns;
 }
 
 static void shift(struct governor *governor, unsigned int gear, enum sonde_rate_cause cause,
