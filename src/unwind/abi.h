@@ -61,6 +61,8 @@ struct abi {
 	/* Knows signal trampolines and the like by their code. It outranks call frame information,
 	 * which is looked up before the return address and so may belong to a neighbour. */
 	bool (*recognize)(const struct site *site, struct rule *rule);
+	bool marks_trampolines; /* where .eh_frame covers a signal trampoline, it says that it is
+				   one */
 	/* Works out a rule for code without call frame information. May be NULL. */
 	bool (*derive)(const struct site *site, struct rule *rule);
 	bool (*follows_call)(const struct site *site);

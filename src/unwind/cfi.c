@@ -217,6 +217,27 @@ int cfi_rule(struct cfi *cfi, const struct abi *abi, const struct site *site,
 	return compiler.out_of_memory ? -ENOMEM : 1;
 }
 
+int cfi_inner_rule(struct cfi *cfi, const struct abi *abi, const struct site *site,
+		   struct expressions *expressions, struct rule *rule)
+{
+	struct compiler compiler = { .abi = abi, .expressions = expressions };
+	Dwarf_CFI *frames = cfi->tables[CFI_EH_FRAME].frames;
+	Dwarf_Addr end = 0;
+	bool signal = true, inner;
+	uint64_t address;
+
+	if (!frames || cfi->arch != abi->arch ||
+	    !image_link_address(site->image, site_lookup_offset(site), &address) ||
+	    dwarf_cfi_addrframe(frames, address, &compiler.row))
+		return 0;
+	inner = dwarf_frame_info(compiler.row, NULL, &end, &signal) >= 0 && !signal &&
+		address + !site->exact < end;
+	if (inner)
+		compile_row(&compiler, rule);
+	free(compiler.row);
+	return compiler.out_of_memory ? -ENOMEM : inner;
+}
+
 uint64_t cfi_extent(struct cfi *cfi, const struct site *site)
 {
 	uint64_t address;

@@ -97,7 +97,15 @@ static int compile(struct rulebook *book, const struct abi *abi, const struct si
 
 	if (!cfi)
 		return -ENOMEM;
-	if (layout_arch(image_elf(site->image)) != abi->arch) {
+	/* Looking at the code takes three system calls, which would be half the cost of a rule. */
+	found = abi->marks_trampolines ? cfi_inner_rule(cfi, abi, site, &book->expressions, rule)
+				       : 0;
+	if (found) {
+		rule->has_record = has_record(abi, site, rule);
+		return MIN(found, 0);
+	}
+	cfi->arch = layout_arch(image_elf(site->image));
+	if (cfi->arch != abi->arch) {
 		bool is_vdso = image_info(site->image)->kind == IMAGE_VDSO;
 
 		if (!(is_vdso && abi->derive && abi->derive(site, rule)) &&

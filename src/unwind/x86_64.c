@@ -136,6 +136,7 @@ const struct abi abi_x86_64 = {
 	.at_entry = X86_ENTRY_RULE(RSP, WORD_BYTES),
 	.by_frame_pointer = FRAME_RECORD_RULE(RBP, WORD_BYTES),
 	.recognize = recognize,
+	.marks_trampolines = true,
 	.derive = derive,
 	.follows_call = x86_follows_call,
 	.ends_thread = ends_thread,
