@@ -218,7 +218,7 @@ def test_another_users_process_is_refused(workers):
 
 @pytest.mark.parametrize("code", ["EPERM", "ENOSYS"])
 def test_resource_usage_stands_in_under_seccomp(program, workers, code):
-    denied = (program("deny.c"), f"perf_event_open={code},ptrace", SONDE, "stat", "-j")
+    denied = (program("deny.c"), f"perf_event_open={code}", SONDE, "stat", "-j")
     messages = run(*denied, workers, 2, 2000, 0).stderr
     found = values(messages)
     assert 4000 < found["page-faults"] < 4300 and found["task-clock"] > 0
