@@ -172,7 +172,7 @@ int sonde_overflow_event(const struct sonde_sampler *sampler, const siginfo_t *i
 	for (size_t i = 0; i < sampler->list.all.count; i++) {
 		if (sampler->events[i].handle->poll_fd != info->si_fd)
 			continue;
-		/* The band tells also where the code cannot, as for a signal from user space. */
+		/* A signal with codes of its own, such as SIGTRAP, comes with SI_SIGIO. */
 		if (last)
 			*last = info->si_code == POLL_HUP || info->si_band & POLLHUP;
 		return (int)i;

@@ -315,10 +315,13 @@ int sonde_ring_fd(const struct sonde_ring *ring)
 	return ring->sampler->events[0].handle->poll_fd;
 }
 
+/* Also ends the wake-up, where polling does not. */
 static bool has_unread(const struct sonde_ring *ring)
 {
 	const struct aux_reader *aux = &ring->aux;
 
+	if (ring->data->acknowledge)
+		ring->data->acknowledge(ring->data->owner);
 	return ring_written_bytes(ring->data) != ring->data->position ||
 	       (aux->data && !aux->params.snapshot &&
 		(has_part_left(ring) || *aux->head != aux->position));

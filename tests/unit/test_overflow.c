@@ -245,9 +245,10 @@ static bool near(uint64_t value, uint64_t expected, uint64_t percent)
 }
 
 /* Nothing is read before the end, so the weights must come from when each sample was taken. */
-static bool clock_follows_a_change(void)
+static bool clock_follows_a_change(const char *backend)
 {
-	struct sonde_sampler *sampler = open_sampler("cpu-clock", OPTIONS(.frequency_hz = 500));
+	struct sonde_sampler *sampler =
+		open_sampler("cpu-clock", OPTIONS(.frequency_hz = 500, .backend = backend));
 	uint64_t start_ns = cpu_time_ns(), used_ns, slow = 0, fast = 0, weight_ns = 0;
 	const struct sonde_sample *sample;
 
@@ -269,8 +270,30 @@ static bool clock_follows_a_change(void)
 /* The clock's timer also runs while a hypervisor has taken the CPU away, and CPU time does not. */
 TEST(a_clock_changed_by_frequency_has_that_rate_and_right_weights)
 {
-	for (int attempt = 1; !clock_follows_a_change(); attempt++)
+	for (int attempt = 1; !clock_follows_a_change("kernel"); attempt++)
 		require(attempt < 5);
+}
+
+TEST(the_core_changes_a_clock_in_the_same_way)
+{
+	for (int attempt = 1; !clock_follows_a_change("core"); attempt++)
+		require(attempt < 5);
+}
+
+TEST(the_core_signals_and_limits_overflows_in_the_same_way)
+{
+	struct sonde_sampler *sampler =
+		watch("cpu-clock", OPTIONS(.frequency_hz = 50, .backend = "core"));
+
+	assert_int_equal(sonde_sampler_arm(sampler, 0, 3), 0);
+	for (int round = 0; round < 100 && !seen.last_signals; round++)
+		spin(10000000);
+	spin(40000000);
+	assert_int_equal(seen.last_signals, 1);
+	assert_int_equal(seen.samples, 3);
+	assert_int_equal(seen.strangers + seen.unhandled, 0);
+	assert_int_equal(sonde_ring_wait(sonde_sampler_ring(sampler), 1), 0);
+	unwatch();
 }
 
 TEST(a_rate_is_changed_only_in_a_unit_and_range_that_the_event_has)
@@ -307,6 +330,8 @@ int main(void)
 		cmocka_unit_test(foreign_signals_are_passed_on_and_not_counted),
 		cmocka_unit_test(a_child_that_frees_its_copy_leaves_the_sampler_running),
 		cmocka_unit_test(a_clock_changed_by_frequency_has_that_rate_and_right_weights),
+		cmocka_unit_test(the_core_changes_a_clock_in_the_same_way),
+		cmocka_unit_test(the_core_signals_and_limits_overflows_in_the_same_way),
 		cmocka_unit_test(a_rate_is_changed_only_in_a_unit_and_range_that_the_event_has),
 	};
 
