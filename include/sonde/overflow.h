@@ -1,5 +1,5 @@
-/* For the handler of a sampler's signal, which the program installs with SA_SIGINFO. The library
- * installs none. This header needs POSIX's <signal.h>. Both functions are safe in a handler.
+/* For the handler of a sampler's signal, which the program itself installs, with SA_SIGINFO.
+ * This header needs POSIX's <signal.h>. Both functions are safe in a handler.
  */
 #ifndef SONDE_OVERFLOW_H
 #define SONDE_OVERFLOW_H

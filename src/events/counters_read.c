@@ -27,11 +27,11 @@ static bool read_registers(const struct sonde_counters *counters, const struct c
 	struct event_reading reading = { 0 };
 
 	for (size_t i = group->first; i < group->end; i++) {
-		const struct counter *counter = &counters->counters[i];
+		const struct perf_event_mmap_page *page = counters->counters[i].page;
 
 		if (!group->slots[i].handle)
 			continue;
-		if (!counter->page || !user_read(counter->page, counters->registers, &reading))
+		if (!page || !user_read(page, counters->registers, &reading))
 			return false;
 		*value++ = reading.value;
 	}
@@ -61,7 +61,7 @@ static inline int add_totals(const struct sonde_counters *counters, struct sonde
 			if (!size_bytes)
 				continue;
 		}
-		for (size_t i = group->first; i < MIN(group->end, count); i++) {
+		for (size_t i = group->first; i < group->end && i < count; i++) {
 			if (!group->slots[i].handle)
 				continue;
 			counts[i].raw_value += *value++;
