@@ -41,6 +41,13 @@ def test_a_count_that_needs_privilege_is_not_a_zero():
     assert int(found["page-faults:u"][0]) >= 1000
 
 
+def test_counters_fall_back_to_the_core_in_a_sandbox(program):
+    found = counts(run(program("deny.c"), "perf_event_open", EXAMPLES / "count_region").stdout)
+    assert 1000 <= int(found["page-faults"][0]) < 1200
+    assert int(found["context-switches"][0]) > 0
+    assert found["cycles"][0] == "not supported"
+
+
 def test_sample_self_takes_a_signal_for_each_hundred_faults():
     signals, page = map(int, re.findall(r"\d+", run(EXAMPLES / "sample_self").stdout))
     # A sanitizer's shadow memory takes one more fault for every eight.

@@ -1,15 +1,21 @@
 /* The public constructors of counters and samplers. They are here because they choose a backend. */
 #include "base/options.h"
 #include "core/choose.h"
+#include "core/self.h"
 #include "events/counters.h"
 #include "events/sampler.h"
+
+static int make_self_core(struct backend **backend, struct sonde_error *error)
+{
+	return core_self_backend_new(backend) ? fail_memory(error) : 0;
+}
 
 static int choose_for(const char *events, const char *name, struct notifier notifier,
 		      struct backend **backend, struct sonde_error *error)
 {
 	if (!events)
 		return fail(error, EINVAL, "no events are named");
-	return backend_choose(name, &notifier, backend, error);
+	return backend_choose_with(make_self_core, name, &notifier, backend, error);
 }
 
 int sonde_counters_new(const char *events, const struct sonde_counters_options *options,

@@ -67,6 +67,9 @@ static bool describe_counter(struct sonde_counters *counters, size_t index)
 		blank->state = code_means_denied(event->refusal) ? SONDE_COUNT_NOT_PERMITTED
 								 : SONDE_COUNT_NOT_SUPPORTED;
 		blank->reason = explain_refusal(counters, index);
+	} else if (event->tool) {
+		blank->state = SONDE_COUNT_NOT_SUPPORTED;
+		blank->reason = "it is measured only by sonde stat";
 	} else if (events[event->leader].refusal) {
 		blank->reason = "the leader of its group could not be opened";
 	} else if (happens_only_in_kernel(&event->attr) &&

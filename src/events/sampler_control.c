@@ -46,16 +46,17 @@ static int enable_event(struct sonde_sampler *sampler, size_t index, bool enable
 	return enabled ? ops->enable(event->handle, false) : ops->disable(event->handle, false);
 }
 
-/* The kernel marks a breakpoint as stopped when it reaches its limit. Enabling it leaves that mark,
- * and only a change of period while it is enabled clears it. */
+/* The kernel marks a breakpoint or tracepoint as stopped when it reaches its limit or is throttled.
+ * Enabling it leaves that mark, and only a change of period while it is enabled clears it. */
 static int revive(struct sonde_sampler *sampler, size_t index)
 {
 	const struct backend_ops *ops = sampler->backend->ops;
 	struct sampler_event *event = &sampler->events[index];
 	int result;
 
-	if (!event->limited || sampler->list.all.items[index].attr.type != PERF_TYPE_BREAKPOINT ||
-	    event->pace != PACE_SOFTWARE)
+	if (event->pace != PACE_SOFTWARE ||
+	    sampler->list.all.items[index].attr.type == PERF_TYPE_SOFTWARE ||
+	    (!event->limited && !tally_of_event(&sampler->ring.tally, (int)index).throttle_count))
 		return 0;
 	result = ops->enable(event->handle, false);
 	if (!result)
@@ -63,7 +64,7 @@ static int revive(struct sonde_sampler *sampler, size_t index)
 	return result ? result : ops->disable(event->handle, false);
 }
 
-/* Members stay enabled and follow their leader, unless a limit has stopped them. */
+/* Members follow their leader, but one may need starting after a limit or a revival. */
 static int enable_all(struct sonde_sampler *sampler, size_t unused, uint64_t enabled)
 {
 	int first_failure = 0;
@@ -73,7 +74,7 @@ static int enable_all(struct sonde_sampler *sampler, size_t unused, uint64_t ena
 		bool leads = sampler->list.all.items[i].leader == i;
 		int result = enabled ? revive(sampler, i) : 0;
 
-		if (!result && (leads || (enabled && sampler->events[i].limited)))
+		if (!result && (leads || enabled))
 			result = enable_event(sampler, i, enabled);
 		if (!first_failure)
 			first_failure = result;

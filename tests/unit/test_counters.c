@@ -55,6 +55,15 @@ TEST(only_what_is_between_start_and_stop_counts)
 	sonde_counters_free(counters);
 }
 
+TEST(a_time_that_only_the_command_measures_is_not_a_zero)
+{
+	struct sonde_counters *counters = open_counters("duration_time", SONDE_SCOPE_THREAD, 0);
+
+	sonde_counters_start(counters);
+	assert_int_equal(first_count(counters).state, SONDE_COUNT_NOT_SUPPORTED);
+	sonde_counters_free(counters);
+}
+
 TEST(a_group_shares_its_times_and_goes_on_without_a_refused_member)
 {
 	struct sonde_counters *counters =
@@ -368,6 +377,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(only_what_is_between_start_and_stop_counts),
+		cmocka_unit_test(a_time_that_only_the_command_measures_is_not_a_zero),
 		cmocka_unit_test(a_group_shares_its_times_and_goes_on_without_a_refused_member),
 		cmocka_unit_test(a_process_is_its_present_and_later_threads),
 		cmocka_unit_test(mistakes_are_refused_with_their_cause),

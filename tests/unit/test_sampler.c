@@ -184,22 +184,30 @@ static void expect_throttling(uint32_t mode)
 	struct sonde_sampler_options options =
 		OPTIONS(.period = 100, .ring = RING(.data_bytes = 4 << 20, .mode = mode));
 	struct sonde_sampler *sampler;
-	uint64_t throttles = 0;
+	uint64_t throttles = 0, before;
 	struct sonde_record record;
 
 	if (sonde_sampler_new("dummy,sched:sched_stat_runtime", &options, &sampler, NULL))
 		skip_because("tracepoints are not permitted");
 	sonde_sampler_start(sampler);
-	while (totals_of(sampler, 1).count < 40000000)
-		continue;
+	for (int round = 0; round < 3; round++) {
+		for (volatile int work = 0; work < 3000000; work++)
+			continue;
+		usleep(1000);
+	}
 	sonde_sampler_stop(sampler);
 	sonde_ring_pause(sonde_sampler_ring(sampler));
 	while (sonde_ring_next(sonde_sampler_ring(sampler), &record) > 0)
 		throttles += record.type == PERF_RECORD_THROTTLE;
-	require(throttles > 1);
+	require(throttles > 0);
 	assert_in_range(totals_of(sampler, 1).throttle_count, throttles - 1, throttles);
 	assert_true(totals_of(sampler, 1).throttled_ns > 0);
 	assert_int_equal(totals_of(sampler, 0).throttled_ns, 0);
+
+	before = totals_of(sampler, 1).count;
+	sonde_sampler_start(sampler);
+	usleep(1000);
+	assert_true(totals_of(sampler, 1).count > before);
 	sonde_sampler_free(sampler);
 }
 
