@@ -41,6 +41,7 @@ def in_sandbox(program, *argv, files=()):
 def test_seccomp_is_named_and_the_timer_profiles_threads(program):
     work = program("mixed_work.c")
     messages, symbols, stacks = in_sandbox(program, "./mixed_work", "threads", 900, files=[work])
+    assert messages.count("\n") == 2, messages
     notice, last = messages.splitlines()
     assert re.search("seccomp.*timer.*kernel stacks.*hardware events", notice)
     assert "paranoid" not in notice
@@ -89,7 +90,11 @@ def test_other_refusals_fall_back_too(program, code):
     ("perf_event_open,timer_create", [], "cannot start the timer"),
 ])
 def test_what_cannot_be_sampled_is_refused(program, denied, options, message):
-    done = run(program("deny.c"), denied, SONDE, "record", *options, "touch", "ran", status=1)
+    env = dict(os.environ)
+    if "ptrace" in denied:
+        env["ASAN_OPTIONS"] += ":detect_leaks=0"  # the leak check needs ptrace itself
+    done = run(program("deny.c"), denied, SONDE, "record", *options, "touch", "ran", status=1,
+               env=env)
     assert message in done.stderr.splitlines()[-1]
     assert not os.listdir()
 
