@@ -3,6 +3,7 @@
 import os
 import re
 import resource
+import subprocess
 from collections import Counter
 from pathlib import Path
 
@@ -171,3 +172,16 @@ def test_a_32_bit_task(program):
         pytest.skip("this kernel does not run i386 programs")
     assert by_timer("-g", binary, "threads", 2, 100).complete_percent >= 95
     assert share(folded(), lambda stack: stack[-2:] == ("outer", "inner")) > 0.7
+
+
+def test_attaching_to_a_running_process(program):
+    with subprocess.Popen([program("busy.c"), "forever"], stdout=subprocess.PIPE) as target:
+        try:
+            target.stdout.readline()
+            summary = by_timer("-g", "-p", target.pid, program("busy.c"), "spin", 200)
+            assert summary.complete_percent >= 98
+            assert set(perf_column("pid")) == {str(target.pid)}
+            assert share(folded(), lambda stack: stack[-2:] == ("outer", "inner")) > 0.7
+            assert target.poll() is None
+        finally:
+            target.kill()

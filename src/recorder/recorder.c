@@ -127,7 +127,7 @@ static int begin_file(struct sonde_recorder *recorder, struct sonde_error *error
 					   .arch = recorder->backend->arch };
 	int result = archive_open(&archive, &recorder->archive, error);
 
-	if (!result && watches_kernel(&recorder->rig.list))
+	if (!result && !recorder->backend->user_samples_only && watches_kernel(&recorder->rig.list))
 		result = existing_kernel(recorder->archive, recorder->backend->root,
 					 &recorder->notifier, error);
 	if (!result && recorder->target.kind == TARGET_COMMAND)

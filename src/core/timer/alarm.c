@@ -12,7 +12,6 @@
 
 enum {
 	SECOND_NS = 1000000000,
-	REPEAT_NS = 500000,
 };
 
 static void on_alarm(int number)
@@ -51,11 +50,16 @@ int tracer_alarm_new(timer_t *alarm)
 	return timer_create(CLOCK_MONOTONIC, &event, alarm) ? negative_code(errno) : 0;
 }
 
-void tracer_alarm_set(timer_t alarm, uint64_t time_ns)
+static struct timespec timespec_of(uint64_t time_ns)
+{
+	return (struct timespec){ (time_t)(time_ns / SECOND_NS), (long)(time_ns % SECOND_NS) };
+}
+
+void tracer_alarm_set(timer_t alarm, uint64_t time_ns, uint64_t repeat_ns)
 {
 	struct itimerspec when = {
-		.it_value = { (time_t)(time_ns / SECOND_NS), (long)(time_ns % SECOND_NS) },
-		.it_interval.tv_nsec = REPEAT_NS,
+		.it_value = timespec_of(time_ns),
+		.it_interval = timespec_of(repeat_ns),
 	};
 
 	timer_settime(alarm, TIMER_ABSTIME, &when, NULL);

@@ -212,30 +212,30 @@ static void await_interrupts(struct tracer *tracer)
 		tracer->nearly_stopped -= handle_next(tracer, false);
 }
 
+/* Setting the alarm takes as long as half a sample in a virtual machine, so it is left to repeat
+ * until it rings out of step. */
 static void trace(struct tracer *tracer)
 {
-	uint64_t tick_ns = 0;
-	bool rang = true;
+	uint64_t tick_ns = tracer_now_ns(), period_ns = IDLE_TICK_NS;
+	bool rang = false;
 
+	tracer->has_news = true;
 	while (!tracer->quitting) {
 		uint64_t now_ns = tracer_now_ns();
-		uint64_t period_ns = tracer->period_ns ? tracer->period_ns : IDLE_TICK_NS;
+		bool out_of_step = rang && now_ns < tick_ns;
 
 		if (atomic_exchange(&tracer->has_news, false)) {
 			tracer_seize_waiting(tracer);
-			tick_ns = MIN(tick_ns, now_ns + period_ns);
-			rang = true;
+			period_ns = tracer->period_ns ? tracer->period_ns : IDLE_TICK_NS;
+			tick_ns = now_ns + period_ns;
+			out_of_step = true;
 		}
+		if (out_of_step)
+			tracer_alarm_set(tracer->alarm, tick_ns, period_ns);
 		if (now_ns >= tick_ns) {
-			tick_ns = tick_ns + period_ns > now_ns + period_ns / 2 ? tick_ns + period_ns
-									       : now_ns + period_ns;
-			/* Before any thread is stopped, as it takes a while in a virtual machine.
-			 */
-			tracer_alarm_set(tracer->alarm, tick_ns);
+			tick_ns += ((now_ns - tick_ns) / period_ns + 1) * period_ns;
 			sampler_tick(tracer, now_ns);
 			await_interrupts(tracer);
-		} else if (rang) {
-			tracer_alarm_set(tracer->alarm, tick_ns);
 		}
 		rang = !tracer->has_news && !handle_next(tracer, tracer_now_ns() < tick_ns);
 	}
@@ -331,7 +331,7 @@ int tracer_start(struct tracer *tracer)
 void tracer_wake(struct tracer *tracer)
 {
 	tracer->has_news = true;
-	tracer_alarm_set(tracer->alarm, tracer_now_ns());
+	tracer_alarm_set(tracer->alarm, tracer_now_ns(), 1000000000 / TRACER_RATE_MAX_HZ);
 }
 
 void tracer_stop(struct tracer *tracer)
