@@ -12,3 +12,5 @@ executable('list-samples', 'list-samples.c', include_directories: public_include
 executable('hotspots', 'hotspots.c', override_options: ['b_sanitize=none'])
 executable('flight_recorder', 'flight_recorder.c', include_directories: public_includes,
   link_with: libsonde, dependencies: dependency('threads'))
+executable('count-instructions', 'count-instructions.c', include_directories: public_includes,
+  link_with: libsonde)

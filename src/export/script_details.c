@@ -232,6 +232,7 @@ void script_print_flags(struct output *out, uint32_t flags)
 	} names[] = {
 		{ CALL, "call" },
 		{ RETURN, "return" },
+		{ BRANCH_IS_BRANCH | BRANCH_MAY_RETURN, "return" },
 		{ BRANCH_IS_BRANCH | BRANCH_IS_CONDITIONAL, "jcc" },
 		{ BRANCH_IS_BRANCH, "jmp" },
 		{ CALL | BRANCH_IS_INTERRUPT, "int" },

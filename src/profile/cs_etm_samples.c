@@ -102,7 +102,6 @@ static void end_run(struct synthesizer *synthesizer, struct lane_state *lane)
 	lane->branch_count = 0;
 }
 
-/* perf calls every direct jump conditional, and scripts may rely on its flags. */
 static uint32_t flags_of(const struct trace_block *block)
 {
 	if (block->ending & TRACE_END_EXCEPTION_RETURN)
@@ -111,9 +110,11 @@ static uint32_t flags_of(const struct trace_block *block)
 		return BRANCH_IS_BRANCH | BRANCH_IS_CALL;
 	if (block->ending & TRACE_END_RETURN)
 		return BRANCH_IS_BRANCH | BRANCH_IS_RETURN;
-	if (block->ending & TRACE_END_DIRECT)
+	if ((block->ending & TRACE_END_DIRECT) && (block->ending & TRACE_END_CONDITIONAL))
 		return BRANCH_IS_BRANCH | BRANCH_IS_CONDITIONAL;
-	return block->ending & TRACE_END_INDIRECT ? BRANCH_IS_BRANCH : 0;
+	if (block->ending & TRACE_END_INDIRECT)
+		return BRANCH_IS_BRANCH | BRANCH_MAY_RETURN;
+	return block->ending & TRACE_END_DIRECT ? BRANCH_IS_BRANCH : 0;
 }
 
 static uint32_t flags_of_exception(const struct followed *followed)

@@ -15,6 +15,7 @@ enum branch_flag {
 	BRANCH_IS_INTERRUPT = 1 << 6,
 	BRANCH_TRACE_BEGINS = 1 << 7,
 	BRANCH_TRACE_ENDS = 1 << 8,
+	BRANCH_MAY_RETURN = 1 << 9, /* an indirect jump, which perf shows as a return */
 };
 
 /* All zero makes no samples, which leaves a profile to count exactly. */

@@ -1,39 +1,44 @@
 #include "trace/call_log.h"
 
 enum {
-	CHUNK_STEPS = 1024,
+	CHUNK_STEPS = 512,
+	WORD_STEPS = 64,
 	FIRST_SLOTS = 1 << 8,
-	/* A mark is a step's label above its effect. These are its bits from the lowest effect that
-	 * moves the stack. */
-	MOVES_SHIFT = 29,
-	MOVES_BITS = 32 - MOVES_SHIFT,
+	/* A step's mark is one byte, so that those of a large program stay in the cache. It holds
+	 * the instructions, or zero if the turn must count them, above a bit that asks for a turn.
+	 */
+	MARK_TURNS = 1,
+	MARK_INSTRUCTIONS_MAX = 127,
+	LABELLED_AT_ONCE = 256,
 };
 
-_Static_assert((TRACE_EFFECT_CALL | TRACE_EFFECT_RETURN | TRACE_EFFECT_EXCEPTION_RETURN) ==
-		       UINT32_MAX << MOVES_SHIFT,
-	       "the effects that move the stack are the highest bits");
+#define MOVES_STACK (TRACE_EFFECT_CALL | TRACE_EFFECT_RETURN | TRACE_EFFECT_EXCEPTION_RETURN)
+
+/* All that a turn needs of a block, in half a cache line. */
+struct block_note {
+	uint64_t start, end;
+	struct block_label label;
+	uint32_t taken_effect;
+	uint32_t unmarked_instructions;
+};
 
 /* What is kept for each block of one walker. */
 struct block_notes {
 	uint32_t generation;
-	ARRAY(struct block_label) labels;
-	ARRAY(uint64_t) marks; /* by step */
+	ARRAY(struct block_note) blocks;
+	ARRAY(uint8_t) marks; /* by step */
 };
 
-/* A step that needs more than an addition, and the instructions before it in its chunk. */
-struct turn {
-	uint32_t index, instructions;
+/* The steps of a chunk after which more than an addition is needed. */
+struct turns {
+	uint64_t
+		bits[CHUNK_STEPS / WORD_STEPS]; /* the first step of each word is its highest bit */
+	uint32_t instructions[CHUNK_STEPS];	/* up to and with each step */
 };
 
 struct node_slot {
 	uint32_t parent, label;
 	uint32_t node; /* zero in a free slot; that node is a root, which is never looked up */
-};
-
-/* The latest step, kept by value because it outlives its batch. */
-struct last_step {
-	uint64_t mark, end;
-	struct block_label label;
 };
 
 struct call_logger {
@@ -49,7 +54,9 @@ struct call_logger {
 	struct log_stretch stretch;
 	size_t first_node, first_frame;
 	uint32_t node;
-	struct last_step last;
+	/* The latest step, by value because it outlives its batch. */
+	struct block_note last;
+	uint32_t last_effect;
 };
 
 void call_log_free(struct call_log *log)
@@ -73,7 +80,7 @@ void call_logger_free(struct call_logger *logger)
 	if (!logger)
 		return;
 	for (size_t i = 0; i < logger->notes.count; i++) {
-		array_free(&logger->notes.items[i].labels);
+		array_free(&logger->notes.items[i].blocks);
 		array_free(&logger->notes.items[i].marks);
 	}
 	array_free(&logger->notes);
@@ -89,30 +96,50 @@ void call_logger_begin(struct call_logger *logger, struct call_log *log)
 	logger->seen = (struct log_entry){ 0 };
 }
 
+static void note_block(struct block_notes *notes, const struct trace_batch *batch,
+		       struct block_label label)
+{
+	size_t index = notes->blocks.count++;
+	const struct trace_block *block = &batch->blocks[index];
+	bool marked = label.shared && block->instructions <= MARK_INSTRUCTIONS_MAX;
+	uint8_t mark = marked ? (uint8_t)(block->instructions << 1) : MARK_TURNS;
+	uint32_t effect = batch->effects[2 * index + 1];
+
+	notes->blocks.items[index] =
+		(struct block_note){ .start = block->start,
+				     .end = block->start + block->size_bytes,
+				     .label = label,
+				     .taken_effect = effect,
+				     .unmarked_instructions = marked ? 0 : block->instructions };
+	notes->marks.items[2 * index] = mark | !label.same_after;
+	notes->marks.items[2 * index + 1] = mark | (!label.same_if_taken || (effect & MOVES_STACK));
+}
+
 static const struct block_notes *learn_blocks(struct call_logger *logger,
 					      const struct walker *walker,
 					      const struct trace_batch *batch)
 {
+	size_t count = batch->block_count;
 	struct block_notes *notes;
-	size_t known, count = batch->block_count;
 
 	if (!array_extend(&logger->notes, (size_t)walker->index + 1))
 		return NULL;
 	notes = &logger->notes.items[walker->index];
 	if (notes->generation != walker->generation)
-		notes->labels.count = 1;
+		notes->blocks.count = 1;
 	notes->generation = walker->generation;
-	known = notes->labels.count;
-	if (known >= count)
-		return notes;
-	if (!array_reserve(&notes->labels, count) || !array_reserve(&notes->marks, 2 * count) ||
-	    trace_labels_assign(logger->labels, batch->blocks + known, count - known,
-				notes->labels.items + known))
+	if (!array_reserve(&notes->blocks, count) || !array_reserve(&notes->marks, 2 * count))
 		return NULL;
-	for (size_t step = 2 * known; step < 2 * count; step++)
-		notes->marks.items[step] =
-			(uint64_t)notes->labels.items[step / 2].label << 32 | batch->effects[step];
-	notes->labels.count = count;
+	while (notes->blocks.count < count) {
+		size_t some = MIN(count - notes->blocks.count, (size_t)LABELLED_AT_ONCE);
+		struct block_label labels[LABELLED_AT_ONCE];
+
+		if (trace_labels_assign(logger->labels, batch->blocks + notes->blocks.count, some,
+					labels))
+			return NULL;
+		for (size_t i = 0; i < some; i++)
+			note_block(notes, batch, labels[i]);
+	}
 	return notes;
 }
 
@@ -176,7 +203,7 @@ static int end_stretch(struct call_logger *logger)
 	logger->in_stretch = false;
 	entry.stretch.end = logger->last.end;
 	entry.stretch.last = logger->last.label;
-	entry.stretch.last_effect = (uint32_t)logger->last.mark;
+	entry.stretch.last_effect = logger->last_effect;
 	entry.stretch.last_node = logger->node;
 	entry.stretch.node_count = (uint32_t)(log->nodes.count - logger->first_node);
 	entry.stretch.frame_count = (uint32_t)(log->frames.count - logger->first_frame);
@@ -202,93 +229,111 @@ static int begin_stretch(struct call_logger *logger, const struct trace_block *b
 	return logger->node ? 0 : -ENOMEM;
 }
 
-static inline struct last_step describe_step(const struct block_notes *notes,
-					     const struct trace_batch *batch, trace_step step)
+static inline uint32_t effect_of(const struct block_note *note, trace_step step)
 {
-	const struct trace_block *block = &batch->blocks[trace_step_block(step)];
-
-	return (struct last_step){ .mark = notes->marks.items[step],
-				   .end = block->start + block->size_bytes,
-				   .label = notes->labels.items[trace_step_block(step)] };
+	return trace_step_taken(step) ? note->taken_effect : 0;
 }
 
-static inline int take_turn(struct call_logger *logger, struct last_step last,
-			    const struct trace_block *block, struct block_label label)
+static inline bool move_to_label(struct call_logger *logger, uint32_t label)
+{
+	const struct log_node *node = &logger->log->nodes.items[logger->node];
+
+	if (node->label != label)
+		logger->node = find_node(logger, node->parent, label);
+	return logger->node;
+}
+
+/* Follows control from one block to the next, and returns false when out of memory. */
+__attribute__((always_inline)) static inline bool
+take_turn(struct call_logger *logger, const struct block_note *from, uint32_t effect,
+	  const struct block_note *to, const struct trace_block *to_block)
 {
 	struct call_log *log = logger->log;
-	uint32_t effect = (uint32_t)last.mark, node = logger->node;
 
 	if (effect & TRACE_EFFECT_CALL) {
-		struct call_frame frame = { .return_address = last.end,
-					    .function = last.label.function,
-					    .node = node,
-					    .kernel = last.label.kernel };
+		struct call_frame frame = { .return_address = from->end,
+					    .function = from->label.function,
+					    .node = logger->node,
+					    .kernel = from->label.kernel };
 
-		if (!array_push(&log->frames, frame))
-			return -ENOMEM;
-		logger->node = find_node(logger, node, label.label);
-		return logger->node ? 0 : -ENOMEM;
+		logger->node = find_node(logger, frame.node, to->label.label);
+		return logger->node && array_push(&log->frames, frame);
 	}
-	if (effect >> MOVES_SHIFT == TRACE_EFFECT_RETURN >> MOVES_SHIFT &&
+	if ((effect & MOVES_STACK) == TRACE_EFFECT_RETURN &&
 	    log->frames.count > logger->first_frame &&
-	    log->frames.items[log->frames.count - 1].return_address == block->start) {
-		node = log->frames.items[--log->frames.count].node;
-	} else if (effect >> MOVES_SHIFT || ((effect & TRACE_EFFECT_INDIRECT) && !label.at_entry &&
-					     label.function != last.label.function)) {
-		logger->last = last;
-		return begin_stretch(logger, block, label);
+	    log->frames.items[log->frames.count - 1].return_address == to->start) {
+		logger->node = log->frames.items[--log->frames.count].node;
+	} else if ((effect & MOVES_STACK) ||
+		   ((effect & TRACE_EFFECT_INDIRECT) && !to->label.at_entry &&
+		    to->label.function != from->label.function)) {
+		logger->last = *from;
+		logger->last_effect = effect;
+		return !begin_stretch(logger, to_block, to->label);
 	}
-	if (log->nodes.items[node].label != label.label)
-		node = find_node(logger, log->nodes.items[node].parent, label.label);
-	logger->node = node;
-	return node ? 0 : -ENOMEM;
+	return move_to_label(logger, to->label.label);
 }
 
 /* The hot loop. It has no branch that depends on the trace, since none could be predicted. */
-static size_t find_turns(const uint64_t *marks, const trace_step *steps, uint32_t count,
-			 uint64_t last_mark, struct turn *turns, uint64_t *instructions)
+static void find_turns(const uint8_t *marks, const trace_step *steps, uint32_t count,
+		       struct turns *restrict turns)
 {
-	uint64_t before = last_mark >> MOVES_SHIFT;
-	struct turn *next = turns;
-	uint64_t total = 0;
+	uint32_t total = 0;
 
-	for (uint32_t i = 0; i < count; i++) {
-		uint64_t mark = marks[steps[i]];
+	for (uint32_t first = 0; first < count; first += WORD_STEPS) {
+		size_t end = MIN(first + WORD_STEPS, count);
+		uint64_t bits = 0;
 
-		*next = (struct turn){ i, (uint32_t)total };
-		next += before != mark >> 32 << MOVES_BITS;
-		before = mark >> MOVES_SHIFT;
-		total += mark & TRACE_EFFECT_INSTRUCTIONS;
+#pragma GCC unroll 8
+		for (size_t i = first; i < end; i++) {
+			uint32_t mark = marks[steps[i]];
+
+			bits = 2 * bits + (mark & MARK_TURNS);
+			total += mark >> 1;
+			turns->instructions[i] = total;
+		}
+		turns->bits[first / WORD_STEPS] = bits << (first + WORD_STEPS - end);
 	}
-	*next = (struct turn){ count, (uint32_t)total };
-	*instructions += total;
-	return (size_t)(next - turns);
 }
 
+/* Takes every turn but one after the batch's last step. */
 static int add_chunk(struct call_logger *logger, const struct block_notes *notes,
-		     const struct trace_batch *batch, const trace_step *steps, uint32_t count,
-		     uint64_t *instructions)
+		     const struct trace_batch *batch, size_t start, uint64_t *instructions)
 {
-	struct turn turns[CHUNK_STEPS + 1];
-	size_t turn_count = find_turns(notes->marks.items, steps, count, logger->last.mark, turns,
-				       instructions);
-	uint32_t counted = 0;
+	uint32_t count = (uint32_t)MIN(batch->count - start, (size_t)CHUNK_STEPS), counted = 0;
+	const struct block_note *blocks = notes->blocks.items;
+	const trace_step *steps = batch->steps + start;
+	size_t last = batch->count - start - 1;
+	struct call_log *log = logger->log;
+	struct turns turns;
 
-	for (const struct turn *turn = turns;; turn++) {
-		uint32_t block;
+	find_turns(notes->marks.items, steps, count, &turns);
+	for (uint32_t first = 0; first < count; first += WORD_STEPS) {
+		for (uint64_t bits = turns.bits[first / WORD_STEPS]; bits;) {
+			uint32_t skipped = (uint32_t)__builtin_clzll(bits), at = first + skipped,
+				 to;
+			const struct block_note *from = &blocks[trace_step_block(steps[at])];
 
-		logger->log->nodes.items[logger->node].instructions += turn->instructions - counted;
-		counted = turn->instructions;
-		if (turn == turns + turn_count)
-			break;
-		block = trace_step_block(steps[turn->index]);
-		if (take_turn(logger,
-			      turn->index ? describe_step(notes, batch, steps[turn->index - 1])
-					  : logger->last,
-			      &batch->blocks[block], notes->labels.items[block]))
-			return -ENOMEM;
+			bits ^= 1ULL << (WORD_STEPS - 1 - skipped);
+			log->nodes.items[logger->node].instructions +=
+				turns.instructions[at] - counted;
+			counted = turns.instructions[at];
+			if (from->unmarked_instructions) {
+				if (!move_to_label(logger, from->label.label))
+					return -ENOMEM;
+				log->nodes.items[logger->node].instructions +=
+					from->unmarked_instructions;
+				*instructions += from->unmarked_instructions;
+			}
+			if (at == last)
+				break;
+			to = trace_step_block(steps[at + 1]);
+			if (!take_turn(logger, from, effect_of(from, steps[at]), &blocks[to],
+				       &batch->blocks[to]))
+				return -ENOMEM;
+		}
 	}
-	logger->last = describe_step(notes, batch, steps[count - 1]);
+	log->nodes.items[logger->node].instructions += turns.instructions[count - 1] - counted;
+	*instructions += turns.instructions[count - 1];
 	return 0;
 }
 
@@ -296,20 +341,24 @@ static int add_steps(struct call_logger *logger, const struct walker *walker,
 		     const struct trace_batch *batch, uint64_t *instructions)
 {
 	const struct block_notes *notes = learn_blocks(logger, walker, batch);
+	trace_step last = batch->steps[batch->count - 1];
 	uint32_t first = trace_step_block(batch->steps[0]);
-	int result = 0;
+	struct block_note before = logger->last;
 
 	if (!notes)
 		return -ENOMEM;
-	if (!logger->in_stretch) {
-		result = begin_stretch(logger, &batch->blocks[first], notes->labels.items[first]);
-		logger->last.mark = (uint64_t)notes->labels.items[first].label << 32;
+	if (logger->in_stretch ? !take_turn(logger, &before, logger->last_effect,
+					    &notes->blocks.items[first], &batch->blocks[first])
+			       : begin_stretch(logger, &batch->blocks[first],
+					       notes->blocks.items[first].label))
+		return -ENOMEM;
+	for (size_t start = 0; start < batch->count; start += CHUNK_STEPS) {
+		if (add_chunk(logger, notes, batch, start, instructions))
+			return -ENOMEM;
 	}
-	for (size_t at = 0; at < batch->count && !result; at += CHUNK_STEPS)
-		result = add_chunk(logger, notes, batch, batch->steps + at,
-				   (uint32_t)MIN(batch->count - at, (size_t)CHUNK_STEPS),
-				   instructions);
-	return result;
+	logger->last = notes->blocks.items[trace_step_block(last)];
+	logger->last_effect = effect_of(&logger->last, last);
+	return 0;
 }
 
 static int note_sighting(struct call_logger *logger, const struct walker *walker)

@@ -23,18 +23,26 @@ static bool holds(const struct symbol *symbol, uint64_t offset)
 
 static int find_function(struct trace_labels *labels, struct image *image, uint64_t offset)
 {
-	const struct symbol *symbol = image ? image_symbol(image, offset, 0) : NULL;
+	const struct symbol *symbol;
+	uint64_t known;
 
-	if (symbol == labels->last_symbol)
+	if (image == labels->last_image && labels->last_is_plain &&
+	    holds(labels->last_symbol, offset))
 		return 0;
+	symbol = image ? image_symbol(image, offset, 0) : NULL;
+	known = table_get(&labels->functions, (uintptr_t)symbol, 0);
+	if (symbol && !known) {
+		known = 2 * (labels->functions.count + 1) +
+			(image_symbol(image, symbol->offset + symbol->size_bytes - 1, 0) == symbol);
+		if (!table_put(&labels->functions, (uintptr_t)symbol, 0, known))
+			return -ENOMEM;
+	}
+	labels->last_image = image;
 	labels->last_symbol = symbol;
 	labels->last_label = LABEL_NONE;
-	labels->last_function = (uint32_t)table_get(&labels->functions, (uintptr_t)symbol, 0);
-	if (labels->last_function || !symbol)
-		return 0;
-	labels->last_function = (uint32_t)labels->functions.count + 1;
-	return table_put(&labels->functions, (uintptr_t)symbol, 0, labels->last_function) ? 0
-											  : -ENOMEM;
+	labels->last_function = (uint32_t)(known / 2);
+	labels->last_is_plain = known % 2;
+	return 0;
 }
 
 /* Zero where there is no debug information. Function names are interned. */
@@ -56,7 +64,8 @@ static bool is_uniform(struct trace_labels *labels, const struct trace_block *bl
 	uint64_t offset = mapping_offset(mapping, block->start);
 	unsigned int stride = block->isa == TRACE_T32 ? 2 : 4;
 
-	if (labels->by_address || !holds(labels->last_symbol, offset + block->size_bytes - 1))
+	if (labels->by_address || !labels->last_is_plain ||
+	    !holds(labels->last_symbol, offset + block->size_bytes - 1))
 		return false;
 	*inlining = labels->by_inlining ? hash_inlining(mapping->image, offset) : 0;
 	for (uint32_t at = stride; *inlining && at < block->size_bytes; at += stride) {
@@ -64,6 +73,28 @@ static bool is_uniform(struct trace_labels *labels, const struct trace_block *bl
 			return false;
 	}
 	return true;
+}
+
+static bool shares_label(const struct trace_labels *labels, const struct mapping *mapping,
+			 uint64_t address, uint64_t inlining)
+{
+	uint64_t offset = mapping_offset(mapping, address);
+
+	return address < mapping->end && holds(labels->last_symbol, offset) &&
+	       (!inlining || hash_inlining(mapping->image, offset) == inlining);
+}
+
+static void look_ahead(const struct trace_labels *labels, const struct trace_block *block,
+		       uint64_t inlining, struct block_label *assigned)
+{
+	assigned->shared = true;
+	assigned->same_after =
+		shares_label(labels, block->cookie, block->start + block->size_bytes, inlining);
+	if (block->ending & TRACE_END_DIRECT)
+		assigned->same_if_taken =
+			shares_label(labels, block->cookie, block->target, inlining);
+	else if (!(block->ending & TRACE_END_INDIRECT))
+		assigned->same_if_taken = assigned->same_after;
 }
 
 static int assign(struct trace_labels *labels, const struct trace_block *block,
@@ -90,7 +121,10 @@ static int assign(struct trace_labels *labels, const struct trace_block *block,
 						   block->size_bytes * 4ULL + block->isa) &
 						 ~SHARED_KEY,
 					 label);
-	} else if (inlining || !labels->last_label) {
+		return assigned->label ? 0 : -ENOMEM;
+	}
+	look_ahead(labels, block, inlining, assigned);
+	if (inlining || !labels->last_label) {
 		assigned->label = intern(labels, (uintptr_t)symbol, inlining | SHARED_KEY, label);
 		labels->last_label = inlining ? LABEL_NONE : assigned->label;
 	} else {

@@ -19,9 +19,13 @@ struct trace_label {
 
 struct block_label {
 	uint32_t label;
-	uint32_t function : 30; /* zero without a symbol */
+	uint32_t function : 27; /* zero without a symbol */
 	uint32_t at_entry : 1;	/* the block starts the function */
 	uint32_t kernel : 1;
+	uint32_t shared : 1; /* other blocks may have this label */
+	/* If the block that comes next, either way, has a shared label, it is this one. */
+	uint32_t same_after : 1;
+	uint32_t same_if_taken : 1;
 };
 
 /* All zero, with a capture, is an empty set. */
@@ -33,6 +37,8 @@ struct trace_labels {
 	/* New blocks tend to lie in the function of the one before. */
 	const struct symbol *last_symbol;
 	uint32_t last_function, last_label;
+	const struct image *last_image;
+	bool last_is_plain; /* no other symbol starts within it and runs to its end */
 };
 
 /* Labels some blocks, under the capture's lock. Returns 0 or -ENOMEM. */

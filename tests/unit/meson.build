@@ -7,6 +7,8 @@ if cmocka.found()
     'test_base',
     'test_counting',
     'test_events',
+    'test_frames',
+    'trace_probe',
     'test_ring',
     'test_aux',
     'test_sampler',
