@@ -9,9 +9,10 @@ add_project_arguments('-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64',
   cc.get_supported_arguments('-Wno-format-truncation'), language: 'c')
 
 public_includes = include_directories('include')
-internal_includes = include_directories('include', 'src')
+internal_includes = include_directories('include', 'src', '.')
 
 subdir('web')
+subdir('emulator')
 subdir('src')
 subdir('cli')
 sonde = executable('sonde', cli_sources, dependencies: sonde_static)

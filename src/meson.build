@@ -1,6 +1,6 @@
 # Each folder adds its files to events_sources (libc alone) or to analysis_sources.
 events_sources = []
-analysis_sources = []
+analysis_sources = emulator_sources
 
 foreach folder : ['base', 'wire', 'ring', 'events', 'core', 'perfdata', 'symbols', 'unwind',
                   'recorder', 'trace', 'profile', 'export', 'stat', 'survey']
