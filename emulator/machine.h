@@ -19,7 +19,7 @@
 /* Follows the values of enum trace_isa. */
 #define MACHINE_ISA_S390X (TRACE_JAZELLE + 1)
 
-struct machine;
+struct emulator;
 
 /* Instructions that run one after the other. Only the last can branch, but it need not: QEMU also
  * ends a block at a system call, a page boundary and the like. A block never changes, and is shared
@@ -122,7 +122,7 @@ struct machine_devices {
 
 /* What a device set is built into. */
 struct machine_board {
-	struct machine *machine;
+	struct emulator *emulator;
 	struct core *core;
 	enum arch arch;
 	int cpu_count;
@@ -143,15 +143,15 @@ bool machine_setting(const struct machine_board *board, const char *name, char *
 
 /* During run(): moves the clock to when that many of the batch's instructions had run, so that what
  * is written next has that time. The clock never goes back. */
-void machine_reach(struct machine *machine, uint64_t instructions);
+void machine_reach(struct emulator *emulator, uint64_t instructions);
 
 /* During run(): sets `misc`, `ip` and the call chain of a sample at one of the batch's
  * instructions, counted from 1, which lies in its last block. The chain is borrowed until the next
  * call, and is there only if machine_want_call_chains() came before the program started. */
-void machine_sample(struct machine *machine, const struct machine_batch *batch,
+void machine_sample(struct emulator *emulator, const struct machine_batch *batch,
 		    uint64_t instruction, struct sonde_sample *sample);
 /* For a PMU's init(). Following calls and returns takes time, so it is done only on request. */
-void machine_want_call_chains(struct machine *machine);
+void machine_want_call_chains(struct emulator *emulator);
 
 /* The address of a block's instruction, counted from 0. */
 static inline uint64_t machine_instruction_address(const struct machine_block *block,
