@@ -22,6 +22,9 @@ struct sonde_trace;
 struct sonde_trace_options {
 	size_t size;
 	const char *buffer; /* read only the buffer of this name */
+	/* Where the code contradicts the trace, count the gap but walk on as OpenCSD does, although
+	 * such instructions cannot have run. */
+	bool trust_code;
 };
 
 /* Opens the input's one path. Its symfs, kallsyms, vmlinux, jobs and callbacks apply, and must

@@ -234,6 +234,8 @@ int sonde_trace_open(const struct sonde_input *input, const struct sonde_trace_o
 			 : load_recording(&copy, &capture, error);
 	if (result)
 		return result;
+	for (size_t i = 0; i < capture->sources.count; i++)
+		capture->sources.items[i].config.trust_code = wanted.trust_code;
 	if (trace_handle_new(capture,
 			     &(struct trace_jobs){ .threads = copy.jobs,
 						   .progress = copy.progress,

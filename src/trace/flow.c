@@ -129,11 +129,35 @@ int trace_flow_next(struct trace_flow *flow, struct trace_batch *batch)
 	return flow->step_count || flow->has_event;
 }
 
+static uint64_t position_digest(const struct trace_position *position)
+{
+	/* Whether the address was inferred matters: only then is the next one checked. */
+	const uint64_t fields[] = { position->pc.address,
+				    position->pc.isa,
+				    position->certainty,
+				    trace_context_digest(&position->context),
+				    position->has_context,
+				    position->return_depth,
+				    position->awaited_by_call,
+				    position->open_instructions,
+				    position->open_instructions && position->open_executed,
+				    position->open_cycles };
+	uint64_t digest = hash_bytes(fields, sizeof(fields));
+
+	for (uint32_t i = 0; i < position->return_depth; i++) {
+		const struct trace_location *entry =
+			&position->returns[(position->return_top - i) % TRACE_RETURN_STACK];
+
+		digest = hash_pair(digest + entry->isa, entry->address);
+	}
+	return digest;
+}
+
 uint64_t trace_flow_digest(const struct trace_flow *flow)
 {
 	const uint64_t parts[] = { trace_parser_digest(&flow->parser),
 				   trace_queue_digest(&flow->queue),
-				   trace_position_digest(&flow->position) };
+				   position_digest(&flow->position) };
 
 	return hash_bytes(parts, sizeof(parts));
 }

@@ -1,7 +1,6 @@
 #include "trace/follow.h"
 
 #include "base/array.h"
-#include "base/table.h"
 
 /* The address of an exception that follows another at once, on a Cortex-M. */
 #define M_PROFILE_TAIL_CHAIN 0xfffffffeU
@@ -477,28 +476,4 @@ void trace_follow(struct trace_flow *flow, struct trace_element *element)
 		use_up(flow, element, element->count);
 		flow->queue.first++;
 	}
-}
-
-uint64_t trace_position_digest(const struct trace_position *position)
-{
-	/* Whether the address was inferred matters: only then is the next one checked. */
-	const uint64_t fields[] = { position->pc.address,
-				    position->pc.isa,
-				    position->certainty,
-				    trace_context_digest(&position->context),
-				    position->has_context,
-				    position->return_depth,
-				    position->awaited_by_call,
-				    position->open_instructions,
-				    position->open_instructions && position->open_executed,
-				    position->open_cycles };
-	uint64_t digest = hash_bytes(fields, sizeof(fields));
-
-	for (uint32_t i = 0; i < position->return_depth; i++) {
-		const struct trace_location *entry =
-			&position->returns[(position->return_top - i) % TRACE_RETURN_STACK];
-
-		digest = hash_pair(digest + entry->isa, entry->address);
-	}
-	return digest;
 }

@@ -77,7 +77,6 @@ struct trace_flow {
 void trace_follow(struct trace_flow *flow, struct trace_element *element);
 /* Moves the position past a step. */
 void trace_follow_leave(struct trace_flow *flow, trace_step step);
-uint64_t trace_position_digest(const struct trace_position *position);
 
 void trace_sprint_prepare(struct trace_atom_words *atom_words);
 /* Follows a stretch of ETMv4 atoms and addresses straight from the input, with the same result as

@@ -17,6 +17,7 @@ if cmocka.found()
     'test_machine',
     'test_unwind',
     'symbolize',
+    'classify',
     'test_perfdata',
     'test_tracepoint',
     'test_wire',
@@ -34,5 +35,5 @@ if cmocka.found()
   endforeach
   unit_tests += executable('test_figures', 'test_figures.c', '../../cli/stat_table.c',
     dependencies: [sonde_static, cmocka], build_by_default: false)
-  alias_target('unit-tests', unit_tests)
+  alias_target('unit-tests', unit_tests, fuzz_targets)
 endif
