@@ -7,13 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from support import protocols
 from support.commands import BUILD, need, run, sonde
+from support.protocols import BASE, Etm3, Etm4, Program, Ptm, write_snapshot
 
-STREAMS = [(protocols.Etm4, ""), (protocols.Etm4, "stack"), (protocols.Etm4, "broadcast"), (protocols.Etm4, "time"),
-           (protocols.Etm4, "speculation"), (protocols.Etm4, "speculation stack"), (protocols.Ptm, ""),
-           (protocols.Ptm, "stack"), (protocols.Ptm, "cycles broadcast"), (protocols.Etm3, ""),
-           (protocols.Etm3, "broadcast")]
+STREAMS = [(Etm4, ""), (Etm4, "stack"), (Etm4, "broadcast"), (Etm4, "time"), (Etm4, "speculation"),
+           (Etm4, "speculation stack"), (Ptm, ""), (Ptm, "stack"), (Ptm, "cycles broadcast"),
+           (Etm3, ""), (Etm3, "broadcast"), (Etm3, "cancel")]
 NOP, RET, BEQ_NEXT, ISB = 0xd503201f, 0xd65f03c0, 0x54000020, 0xd5033fdf
 E, N = b"\xf7", b"\xf6"
 
@@ -32,7 +31,7 @@ def decode(folder, *options):
 
 def generate(protocol, features, seed, count):
     encoder = protocol(seed, features.split())
-    program = protocols.Program(seed, encoder.width)
+    program = Program(seed, encoder.width)
     moves = list(program.run(count))
     return encoder, program.code, encoder.encode(moves), moves
 
@@ -40,10 +39,12 @@ def generate(protocol, features, seed, count):
 @pytest.mark.parametrize("protocol, features", STREAMS)
 def test_same_instructions_as_ran_and_as_opencsd(protocol, features):
     encoder, code, trace, moves = generate(protocol, features, 1, 2500)
-    folder = protocols.write_snapshot(encoder, code, trace)
+    folder = write_snapshot(encoder, code, trace)
     ranges, gaps = decode(folder)
     assert not gaps
     assert addresses(ranges) == addresses((move.start, move.end) for move in moves)
+    if "cancel" in features:
+        return  # OpenCSD 1.3.3 lists some of the cancelled instructions.
 
     listing = run(need("trc_pkt_lister"), "-ss_dir", folder, "-decode", "-logstdout").stdout
     theirs = re.findall(r"exec range=(\w+):\[(\w+)\]", listing)
@@ -60,7 +61,7 @@ def test_cutting_and_damage(target):
             body = bytearray(code + trace)
             for _ in range(damage):
                 body[rng.randrange(len(body))] = rng.getrandbits(8)
-            kind = {protocols.Etm3: 0, protocols.Ptm: 1, protocols.Etm4: rng.choice((2, 3))}[protocol]
+            kind = {Etm3: 0, Ptm: 1, Etm4: rng.choice((2, 3))}[protocol]
             options = sum((word in features) << bit
                           for bit, word in enumerate(("stack", "cycles", "speculation")))
             options |= rng.getrandbits(5) << 3 if damage else 0
@@ -70,19 +71,19 @@ def test_cutting_and_damage(target):
 
 
 def sync(offset=0):
-    encoder = protocols.Etm4(0, [])
-    encoder.sync(protocols.BASE + offset)
+    encoder = Etm4(0, [])
+    encoder.sync(BASE + offset)
     return bytes(encoder.out)
 
 
 def at(offset):
-    return b"\x9d" + protocols.Etm4.long_address(protocols.BASE + offset)
+    return b"\x9d" + Etm4.long_address(BASE + offset)
 
 
 def decode_words(words, trace, *options, **registers):
     code = struct.pack(f"<{len(words)}I", *words)
-    ranges, gaps = decode(protocols.write_snapshot(protocols.Etm4(0, []), code, trace, **registers), *options)
-    return [address - protocols.BASE for address in addresses(ranges)], gaps
+    ranges, gaps = decode(write_snapshot(Etm4(0, []), code, trace, **registers), *options)
+    return [address - BASE for address in addresses(ranges)], gaps
 
 
 @pytest.mark.parametrize("words, trace, ran, cause", [

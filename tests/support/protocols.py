@@ -218,10 +218,10 @@ class Etm3(Ptm):
     def add(self, move):
         count = (move.end - move.start) // 4
         if move.kind == "irq":
-            # One more instruction is traced, and cancelled. OpenCSD 1.3.3 honours that only if its
-            # atom has a packet of its own.
-            self.out += bytes([0x80 | count << 2] * (count > 0)) + b"\x84"
-            self.out += self.full_address(move.target, b"\x3d")
+            # One more instruction may be traced, and then cancelled.
+            cancel = "cancel" in self.features
+            self.out += bytes([0x80 | count + cancel << 2] * (count + cancel > 0))
+            self.out += self.full_address(move.target, bytes([0x1d | cancel << 5]))
             return
         self.out.append(0x80 | count << 2 if move.taken else 0xc0 | count - 1 << 2)
         if self.needs_address(move):
