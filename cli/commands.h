@@ -8,6 +8,8 @@ int command_diff(int argc, char **argv);
 int command_decode(int argc, char **argv);
 int command_export(int argc, char **argv);
 int command_report(int argc, char **argv);
+int command_annotate(int argc, char **argv);
+int command_top(int argc, char **argv);
 int command_script(int argc, char **argv);
 int command_doctor(int argc, char **argv);
 int command_list(int argc, char **argv);

@@ -9,6 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "held_output.h"
 #include "messages.h"
 
 enum {
@@ -55,7 +56,7 @@ static void show_progress(void *context, uint64_t done_bytes, uint64_t total_byt
 static void show_notice(void *context, const char *message)
 {
 	erase_progress(context);
-	print_notice(NULL, message);
+	held_output_notice(NULL, message);
 }
 
 void input_arguments_init(struct input_arguments *arguments)

@@ -17,6 +17,8 @@ static const struct command commands[] = {
 	{ "record", command_record, "run a command and sample it" },
 	{ "info", command_info, "say what a recording holds and how far to trust it" },
 	{ "report", command_report, "show where the samples of a recording fall" },
+	{ "top", command_top, "show where the time goes, live" },
+	{ "annotate", command_annotate, "show the code of hot functions, with their samples" },
 	{ "script", command_script, "print every sample of a recording" },
 	{ "diff", command_diff, "show what changed between recordings, by call path" },
 	{ "decode", command_decode, "decode hardware trace" },

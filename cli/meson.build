@@ -1,4 +1,10 @@
 cli_sources = files(
+  'annotate.c',
+  'browse.c',
+  'curses_library.c',
+  'held_output.c',
+  'terminal.c',
+  'top.c',
   'info.c',
   'main.c',
   'messages.c',
@@ -26,3 +32,6 @@ cli_sources = files(
   'stat_table.c',
   'target.c',
 )
+
+# The library itself is loaded only when a screen is opened.
+curses_headers = dependency('ncursesw', include_type: 'system').partial_dependency(includes: true)

@@ -3,6 +3,7 @@
 
 #include <sonde/export.h>
 
+#include "browse.h"
 #include "commands.h"
 #include "export.h"
 #include "input.h"
@@ -20,8 +21,10 @@ int command_report(int argc, char **argv)
 	struct input_arguments arguments;
 	struct sonde_error error;
 	const char *html = NULL;
+	bool stdio = false, tui = false;
 	const struct option_spec options[] = {
-		{ OPTION(0, "stdio", FLAG, &arguments.accepted, NULL, "print the report as text") },
+		{ OPTION(0, "stdio", FLAG, &stdio, NULL, "print the report as text") },
+		{ OPTION(0, "tui", FLAG, &tui, NULL, "browse it; the default on a terminal") },
 		{ OPTION(0, "html", STRING, &html, "FILE",
 			 "write one page that works offline instead") },
 		{ OPTION('s', "sort", STRING, &report.sort, "KEYS",
@@ -76,6 +79,8 @@ int command_report(int argc, char **argv)
 			&(struct sonde_export_options){ .size = sizeof(struct sonde_export_options),
 							.format = "html" },
 			html);
+	else if (!stdio && browse_suits(&report, tui))
+		result = browse_recording(input_arguments_finish(&arguments), &report);
 	else
 		result = view_status(sonde_report(input_arguments_finish(&arguments), &report,
 						  STDOUT_FILENO, &error),

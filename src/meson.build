@@ -3,7 +3,7 @@ events_sources = []
 analysis_sources = emulator_sources
 
 foreach folder : ['base', 'wire', 'ring', 'events', 'core', 'perfdata', 'symbols', 'unwind',
-                  'recorder', 'trace', 'profile', 'export', 'stat', 'survey']
+                  'recorder', 'trace', 'profile', 'export', 'browse', 'stat', 'survey']
   subdir(folder)
 endforeach
 

@@ -1,4 +1,8 @@
 analysis_sources += files(
+  'annotate.c',
+  'annotation.c',
+  'annotation_regions.c',
+  'annotation_source.c',
   'description.c',
   'deflate.c',
   'diff.c',

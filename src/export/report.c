@@ -1,5 +1,5 @@
 /* The text report: the trust summary, then a table for each event. */
-#include <sonde/export.h>
+#include "export/report.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -30,23 +30,30 @@ struct report {
 	struct ranking_plan plan;
 	struct report_fields fields;
 	struct graph_style style;
+	size_t row_limit;
 	struct output *out;
 	struct column columns[REPORT_FIELDS_MAX];
 	size_t column_count;
 	uint64_t total_weight;
 };
 
+void report_print_trust(struct output *out, const struct trust *trust)
+{
+	for (size_t i = 0; i < trust->lines.count; i++) {
+		const struct trust_line *line = &trust->lines.items[i];
+
+		output_printf(out, "# %-11s %s%s%s\n", line->topic, line->text,
+			      line->remedy ? "; " : "", line->remedy ? line->remedy : "");
+	}
+}
+
 static int print_trust(struct output *out, const struct sonde_profile *profile)
 {
 	struct trust trust;
 	int result = trust_assess(&trust, profile);
 
-	for (size_t i = 0; !result && i < trust.lines.count; i++) {
-		const struct trust_line *line = &trust.lines.items[i];
-
-		output_printf(out, "# %-11s %s%s%s\n", line->topic, line->text,
-			      line->remedy ? "; " : "", line->remedy ? line->remedy : "");
-	}
+	if (!result)
+		report_print_trust(out, &trust);
 	trust_free(&trust);
 	return result;
 }
@@ -175,7 +182,7 @@ static int print_table(struct report *report, struct ranking *ranking, bool with
 	size_t shown = 0;
 	int result = 0;
 
-	while (shown < ranking->sorted.count &&
+	while (shown < MIN(ranking->sorted.count, report->row_limit) &&
 	       percent_of(report, rows[ranking->sorted.items[shown]].total_weight) >=
 		       report->options.percent_limit)
 		shown++;
@@ -259,10 +266,24 @@ static int configure(struct report *report, const struct sonde_report_options *t
 	return graph_style_parse(&report->style, options->call_graph, error);
 }
 
+int report_print_tables(struct output *out, const struct sonde_profile *profile,
+			const struct sonde_report_options *options, size_t rows,
+			struct sonde_error *error)
+{
+	struct report report = { .out = out, .row_limit = rows };
+	int result = configure(&report, options, error);
+
+	for (uint32_t i = 0; i < profile->events.count && !result; i++) {
+		if (profile->events.items[i].samples && print_event(&report, profile, i))
+			result = fail_memory(error);
+	}
+	return result;
+}
+
 int sonde_report(const struct sonde_input *input, const struct sonde_report_options *options,
 		 int fd, struct sonde_error *error)
 {
-	struct report report = { 0 };
+	struct report report = { .row_limit = SIZE_MAX };
 	struct sonde_input source;
 	int result = input_copy(&source, input, error);
 

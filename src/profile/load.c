@@ -1,5 +1,5 @@
 /* Feeding recordings into a profile. */
-#include "profile/profile.h"
+#include "profile/load.h"
 
 enum {
 	RECENT_CONTEXTS = 64,
@@ -227,6 +227,36 @@ static int load_recording(struct sonde_profile *profile, const struct sonde_inpu
 	array_free(&loader.backtrace.sites);
 	array_free(&loader.events);
 	return result;
+}
+
+struct loader *loader_new(struct sonde_profile *profile, struct samples **stream)
+{
+	struct loader *loader = calloc(1, sizeof(*loader));
+
+	if (!loader)
+		return NULL;
+	loader->profile = profile;
+	*stream = &loader->stream;
+	return loader;
+}
+
+int loader_add(struct loader *loader, const struct observation *seen)
+{
+	return learn_events(loader) ?: add_sample(loader, seen);
+}
+
+void loader_forget_contexts(struct loader *loader)
+{
+	memset(loader->recent, 0, sizeof(loader->recent));
+}
+
+void loader_free(struct loader *loader)
+{
+	if (!loader)
+		return;
+	array_free(&loader->backtrace.sites);
+	array_free(&loader->events);
+	free(loader);
 }
 
 int profile_load(const struct sonde_input *input, unsigned int detail,

@@ -130,6 +130,7 @@ static int make_machine(struct samples *stream, struct sonde_error *error)
 					   .vmlinux = stream->input->vmlinux,
 					   .monotonic_times = has_monotonic_times(meta),
 					   .no_demangle = stream->input->no_demangle,
+					   .live = stream->live_lock,
 					   .notifier = stream->notifier };
 	struct sonde_error problem;
 	int result = 0;
@@ -199,22 +200,41 @@ int samples_add_event(struct samples *stream, const char *name, const struct att
 	return (int)samples_event_count(stream) - 1;
 }
 
+static void set_waiting(const struct samples *stream, bool waiting)
+{
+	if (stream->live_lock)
+		(waiting ? pthread_mutex_unlock : pthread_mutex_lock)(stream->live_lock);
+}
+
 int samples_open(struct samples *stream, const struct sonde_input *input, const char *path,
 		 struct sites *sites, struct sonde_error *error)
 {
-	struct reader_options options = { .notifier = { input->notice, input->context } };
+	return samples_open_live(stream, input, path, sites, NULL, error);
+}
+
+int samples_open_live(struct samples *stream, const struct sonde_input *input, const char *path,
+		      struct sites *sites, pthread_mutex_t *lock, struct sonde_error *error)
+{
+	struct reader_options options = { .file_order = lock,
+					  .notifier = { input->notice, input->context } };
 	int result;
 
 	*stream = (struct samples){
-		.input = input, .path = path, .sites = sites, .notifier = options.notifier
+		.input = input,
+		.path = path,
+		.sites = sites,
+		.notifier = options.notifier,
+		.live_lock = lock,
 	};
 	result = filter_parse(&stream->filter, input, error);
 	if (!result)
 		result = itrace_parse(&stream->itrace, input->itrace, error);
 	if (!result && stream->filter.times_are_shares)
 		result = fix_times(stream, error);
+	set_waiting(stream, true);
 	if (!result)
 		result = reader_open(path, &options, &stream->reader, error);
+	set_waiting(stream, false);
 	if (result)
 		return result;
 	sites_change_machine(sites, has_stacks(reader_meta(stream->reader)));
@@ -400,8 +420,11 @@ static int observe_trace(struct samples *stream, struct sonde_error *error)
 static int observe_record(struct samples *stream, struct sonde_error *error)
 {
 	const struct reader_item *item;
-	int result = reader_next(stream->reader, &item, error), noted;
+	int result, noted;
 
+	set_waiting(stream, true);
+	result = reader_next(stream->reader, &item, error);
+	set_waiting(stream, false);
 	stream->records_ended = !result;
 	if (result <= 0)
 		return result;

@@ -2,6 +2,8 @@
 #ifndef PROFILE_SAMPLES_H
 #define PROFILE_SAMPLES_H
 
+#include <pthread.h>
+
 #include "perfdata/reader.h"
 #include "profile/auxtrace.h"
 #include "profile/filter.h"
@@ -45,6 +47,7 @@ struct samples {
 	struct observation current;
 	struct sonde_sample edited;
 	ARRAY(uint64_t) chain;
+	pthread_mutex_t *live_lock; /* see samples_open_live() */
 	uint32_t record_count;
 	size_t build_ids_known;
 
@@ -67,6 +70,10 @@ int input_copy(struct sonde_input *ours, const struct sonde_input *theirs,
 /* The input and the sites must outlive the stream. Close it in every case. */
 int samples_open(struct samples *stream, const struct sonde_input *input, const char *path,
 		 struct sites *sites, struct sonde_error *error);
+/* The same for a pipe from a recorder that is running here, and sorts its records itself. The
+ * caller holds the lock, if there is one, and the stream releases it while it waits for input. */
+int samples_open_live(struct samples *stream, const struct sonde_input *input, const char *path,
+		      struct sites *sites, pthread_mutex_t *lock, struct sonde_error *error);
 /* Frees the machine too, unless the caller has taken it and left NULL. */
 void samples_close(struct samples *stream);
 

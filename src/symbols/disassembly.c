@@ -104,6 +104,12 @@ void disassembler_free(struct disassembler *disassembler)
 	free(disassembler);
 }
 
+void disassembler_use_intel_syntax(struct disassembler *disassembler)
+{
+	if (disassembler->arch == ARCH_X86_64 || disassembler->arch == ARCH_I386)
+		disassembler->option(disassembler->handle, CS_OPT_SYNTAX, CS_OPT_SYNTAX_INTEL);
+}
+
 /* The length that the encoding gives an instruction which Capstone does not know. */
 static size_t unknown_length(const struct disassembler *disassembler, const uint8_t *code,
 			     size_t size_bytes)

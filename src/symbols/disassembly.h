@@ -28,6 +28,9 @@ int disassembler_new(enum arch arch, bool thumb, struct disassembler **disassemb
 /* Accepts NULL. */
 void disassembler_free(struct disassembler *disassembler);
 
+/* Does nothing on other architectures than x86. */
+void disassembler_use_intel_syntax(struct disassembler *disassembler);
+
 /* Describes the instruction at the start of `code`. Takes at least one byte if there is any. */
 void disassemble(struct disassembler *disassembler, const uint8_t *code, size_t size_bytes,
 		 uint64_t address, struct disassembly *instruction);

@@ -164,6 +164,13 @@ Elf *image_elf(struct image *image)
 	return binary ? binary->elf : NULL;
 }
 
+struct timespec image_modified(struct image *image)
+{
+	const struct binary *binary = image_binary(image);
+
+	return binary ? binary->status.st_mtim : (struct timespec){ 0 };
+}
+
 Elf *image_debug_elf(struct image *image)
 {
 	const struct binary *debug = image_debug_binary(image);

@@ -8,6 +8,7 @@
 #define SYMBOLS_IMAGE_H
 
 #include <libelf.h>
+#include <time.h>
 
 #include "base/arch.h"
 #include "wire/sideband.h"
@@ -77,6 +78,8 @@ size_t image_source(struct image *image, uint64_t offset, bool lines,
 /* Return the binary, and its separate debug file, or NULL. Neither is ever another build. */
 Elf *image_elf(struct image *image);
 Elf *image_debug_elf(struct image *image);
+/* When the binary was last written; zero if it is not a file, or is not to be had. */
+struct timespec image_modified(struct image *image);
 /* Translates an offset to the address that the binary was linked for. Returns false if unknown. */
 bool image_link_address(struct image *image, uint64_t offset, uint64_t *address);
 
