@@ -109,6 +109,14 @@ def test_trusting_the_code_still_reports_the_gap():
     assert (found, len(gaps)) == ([0, 4, 8], 1)
 
 
+def test_a_return_into_a_gap_is_no_mismatch():
+    call_far_away = 0x94001000
+    found, gaps = decode_words([call_far_away, RET], sync() + E + E + at(4) + E + E,
+                               TRCCONFIGR=0x10c1)
+    assert found == [0, 4]
+    assert len(gaps) == 2 and "no code" in gaps[0] and "earlier gap" in gaps[1]
+
+
 def test_speculation_is_bounded():
     found, gaps = decode_words([BEQ_NEXT, RET], sync() + E * 5000 + sync() + E + b"\x2d\x01",
                                TRCIDR8=0xffffffff)

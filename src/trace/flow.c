@@ -132,16 +132,14 @@ int trace_flow_next(struct trace_flow *flow, struct trace_batch *batch)
 static uint64_t position_digest(const struct trace_position *position)
 {
 	/* Whether the address was inferred matters: only then is the next one checked. */
-	const uint64_t fields[] = { position->pc.address,
-				    position->pc.isa,
-				    position->certainty,
-				    trace_context_digest(&position->context),
-				    position->has_context,
-				    position->return_depth,
-				    position->awaited_by_call,
-				    position->open_instructions,
-				    position->open_instructions && position->open_executed,
-				    position->open_cycles };
+	const uint64_t fields[] = {
+		position->pc.address,	     position->pc.isa,
+		position->certainty,	     trace_context_digest(&position->context),
+		position->has_context,	     position->return_depth,
+		position->returns_lost,	     position->awaited_by_call,
+		position->open_instructions, position->open_instructions && position->open_executed,
+		position->open_cycles
+	};
 	uint64_t digest = hash_bytes(fields, sizeof(fields));
 
 	for (uint32_t i = 0; i < position->return_depth; i++) {

@@ -76,6 +76,7 @@ enum trace_gap_cause {
 	TRACE_GAP_TRUNCATED,  /* the trace ends inside a packet */
 	TRACE_GAP_NO_SYNC,    /* `value` bytes came before the first sync, or there was none */
 	TRACE_GAP_SPECULATION,
+	TRACE_GAP_RETURN_UNKNOWN, /* the return stack's entry was pushed during an earlier gap */
 	TRACE_GAP_UNSUPPORTED_ISA,
 };
 

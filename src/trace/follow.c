@@ -52,6 +52,7 @@ static void lose(struct trace_flow *flow, enum trace_gap_cause cause,
 	emit_at(flow, TRACE_EVENT_GAP, element, 0);
 	flow->event.cause = cause;
 	forget_pc(&flow->position);
+	flow->position.returns_lost = flow->parser.config.return_stack;
 	if (flow->parser.config.trust_code && cause == TRACE_GAP_MISMATCH) {
 		flow->position.pc = pc;
 		flow->position.certainty = TRACE_PC_STALE;
@@ -133,7 +134,8 @@ static bool settle_pc(struct trace_flow *flow, const struct trace_element *eleme
 	struct trace_position *position = &flow->position;
 
 	if (position->certainty == TRACE_PC_AWAITED && !pop_return(position))
-		lose(flow, TRACE_GAP_MISMATCH, element);
+		lose(flow, position->returns_lost ? TRACE_GAP_RETURN_UNKNOWN : TRACE_GAP_MISMATCH,
+		     element);
 	return pc_is_known(position) && position->has_context;
 }
 
@@ -458,6 +460,7 @@ static bool follow_any(struct trace_flow *flow, struct trace_element *element)
 		return follow_through(flow, element);
 	case TRACE_ELEMENT_SYNC:
 		position->return_depth = 0;
+		position->returns_lost = false;
 		return true;
 	case TRACE_ELEMENT_LOST:
 		forget_pc(position);

@@ -29,6 +29,7 @@ struct trace_position {
 	struct trace_location returns[TRACE_RETURN_STACK];
 	uint32_t return_top; /* wraps around the array */
 	uint32_t return_depth;
+	bool returns_lost;    /* in a gap since the last sync */
 	bool awaited_by_call; /* its own return address is on top, and is not its target */
 
 	/* ETMv3: instructions from `pc` on that ran but are not yet a step. */
@@ -66,7 +67,6 @@ struct trace_flow {
 	size_t step_count;
 	trace_step steps[TRACE_BATCH_STEPS + TRACE_SPARE_STEPS];
 
-	uint32_t tokens[TRACE_BATCH_STEPS + TRACE_SPARE_STEPS];
 	struct trace_jump jumps[TRACE_BATCH_STEPS];
 	struct trace_atom_words atom_words;
 	struct trace_queue queue;

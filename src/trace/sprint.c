@@ -2,7 +2,8 @@
  * them one by one is slow for two reasons: the CPU mispredicts where each packet and each run of
  * atoms ends, and it waits for each block's link before it can load the next. So a sprint makes two
  * passes. The first turns packets into one token per atom without looking at any link. The second
- * turns tokens into steps, with no branch that depends on them, and in several lanes at once.
+ * turns them into steps in place, with no branch that depends on them, and in several lanes at
+ * once.
  *
  * A token is the atom in bit 0. After an address it also holds the step that starts there, and
  * TRACE_LINK_INDIRECT. So a link XOR the next token is the next step, and has a mark left over
@@ -61,7 +62,8 @@ static __attribute__((noinline)) void make_tokens(struct trace_flow *flow, size_
 {
 	const struct trace_atom_words *atom_words = &flow->atom_words;
 	const uint8_t *start = flow->parser.input, *at = start, *limit = start + limit_bytes;
-	uint32_t *out = flow->tokens, *full = out + (TRACE_BATCH_STEPS - flow->step_count);
+	uint32_t *tokens = flow->steps + flow->step_count, *out = tokens;
+	const uint32_t *full = flow->steps + TRACE_BATCH_STEPS;
 	struct trace_location *recent = sprint->recent;
 	struct trace_jump *jump = flow->jumps;
 
@@ -82,12 +84,12 @@ static __attribute__((noinline)) void make_tokens(struct trace_flow *flow, size_
 			trace_blocks_target(&flow->blocks, target.address, flow->blocks.space));
 		jump->address = target.address;
 		jump->isa = (uint8_t)target.isa;
-		jump->token = (uint16_t)(out - flow->tokens);
+		jump->token = (uint16_t)(out - tokens);
 		jump++->at_byte = (uint16_t)(at - start);
 		out = put_atoms(atom_words, at[size + 1], out);
 		at += size + 2;
 	}
-	sprint->count = (size_t)(out - flow->tokens);
+	sprint->count = (size_t)(out - tokens);
 	sprint->jump_count = (size_t)(jump - flow->jumps);
 	sprint->size_bytes = (size_t)(at - start);
 }
@@ -95,6 +97,7 @@ static __attribute__((noinline)) void make_tokens(struct trace_flow *flow, size_
 /* Puts the block of each address into its token. Returns the first that has none, or NULL. */
 static const struct trace_jump *resolve_jumps(struct trace_flow *flow, size_t count)
 {
+	uint32_t *tokens = flow->steps + flow->step_count;
 	bool aarch64 = flow->position.context.aarch64;
 
 	for (const struct trace_jump *jump = flow->jumps; jump < flow->jumps + count; jump++) {
@@ -104,7 +107,7 @@ static const struct trace_jump *resolve_jumps(struct trace_flow *flow, size_t co
 		if (!step)
 			return jump;
 		__builtin_prefetch(&flow->blocks.links[step]);
-		flow->tokens[jump->token] |= step | TRACE_LINK_INDIRECT;
+		tokens[jump->token] |= step | TRACE_LINK_INDIRECT;
 	}
 	return NULL;
 }
@@ -155,33 +158,17 @@ static __attribute__((noinline)) trace_step mend(struct trace_blocks *blocks, tr
 	return link | (token & 1);
 }
 
-/* Moves a lane on by one token. `links` is the caller's copy of a pointer that mending moves. */
-static inline __attribute__((always_inline)) bool
-take_token(struct trace_blocks *blocks, const uint32_t **links, trace_step *step, uint32_t token)
+/* Turns the tokens from `at` up to `end` into steps, given the step before. */
+static bool run_lane(struct trace_blocks *blocks, uint32_t *at, const uint32_t *end)
 {
-	trace_step next = (*links)[*step] ^ token;
+	for (trace_step step = at[-1]; at < end; at++) {
+		trace_step next = blocks->links[step] ^ *at;
 
-	if (__builtin_expect(next & MARKS, 0)) {
-		next = mend(blocks, *step, token);
-		*links = blocks->links;
+		if (__builtin_expect(next & MARKS, 0))
+			next = mend(blocks, step, *at);
 		if (!next)
 			return false;
-	}
-	*step = next;
-	return true;
-}
-
-/* Makes the steps from `from` up to `end`, given the one before. */
-static bool run_lane(struct trace_blocks *blocks, const uint32_t *tokens, trace_step *steps,
-		     size_t from, size_t end)
-{
-	const uint32_t *links = blocks->links;
-	trace_step step = steps[from - 1];
-
-	for (size_t i = from; i < end; i++) {
-		if (!take_token(blocks, &links, &step, tokens[i]))
-			return false;
-		steps[i] = step;
+		*at = step = next;
 	}
 	return true;
 }
@@ -204,44 +191,64 @@ static size_t choose_lanes(const uint32_t *tokens, size_t count, size_t starts[L
 	return shortest;
 }
 
-static bool run_side_by_side(struct trace_blocks *blocks, const uint32_t *tokens, trace_step *steps,
-			     const size_t *starts, size_t length)
+/* The hottest loop. It stops before the first row of tokens that leaves a mark, and has no calls,
+ * so that all its lanes stay in registers. */
+static __attribute__((noinline)) size_t run_rows(const uint32_t *links, uint32_t *const *lanes,
+						 size_t row, size_t rows)
 {
-	const uint32_t *links = blocks->links;
-	trace_step current[LANES];
+	uint32_t *lane_0 = lanes[0], *lane_1 = lanes[1], *lane_2 = lanes[2], *lane_3 = lanes[3];
+	trace_step step_0 = lane_0[row - 1], step_1 = lane_1[row - 1];
+	trace_step step_2 = lane_2[row - 1], step_3 = lane_3[row - 1];
 
-#pragma GCC unroll 4
-	for (size_t lane = 0; lane < LANES; lane++)
-		current[lane] = steps[starts[lane]] = tokens[starts[lane]] & ~MARKS;
-	for (size_t i = 1; i < length; i++) {
-#pragma GCC unroll 4
-		for (size_t lane = 0; lane < LANES; lane++) {
-			if (!take_token(blocks, &links, &current[lane], tokens[starts[lane] + i]))
-				return false;
-			steps[starts[lane] + i] = current[lane];
-		}
+	for (; row < rows; row++) {
+		step_0 = links[step_0] ^ lane_0[row];
+		step_1 = links[step_1] ^ lane_1[row];
+		step_2 = links[step_2] ^ lane_2[row];
+		step_3 = links[step_3] ^ lane_3[row];
+		if ((step_0 | step_1 | step_2 | step_3) & MARKS)
+			break;
+		lane_0[row] = step_0;
+		lane_1[row] = step_1;
+		lane_2[row] = step_2;
+		lane_3[row] = step_3;
 	}
+	return row;
+}
+
+static bool run_side_by_side(struct trace_blocks *blocks, uint32_t *const *lanes, size_t rows)
+{
+	for (size_t row = 1; (row = run_rows(blocks->links, lanes, row, rows)) < rows; row++)
+		for (size_t lane = 0; lane < LANES; lane++)
+			if (!run_lane(blocks, lanes[lane] + row, lanes[lane] + row + 1))
+				return false;
 	return true;
 }
 
-static bool make_steps(struct trace_blocks *blocks, const uint32_t *tokens, trace_step *steps,
-		       size_t count)
+static bool make_steps(struct trace_blocks *blocks, uint32_t *tokens, size_t count)
 {
 	size_t starts[LANES + 1];
-	size_t length =
+	size_t rows =
 		count >= (size_t)LANES * MIN_LANE_STEPS ? choose_lanes(tokens, count, starts) : 0;
+	uint32_t *lanes[LANES];
 
-	if (length < MIN_LANE_STEPS) {
-		steps[0] = tokens[0] & ~MARKS;
-		return run_lane(blocks, tokens, steps, 1, count);
+	if (rows < MIN_LANE_STEPS) {
+		tokens[0] &= ~MARKS;
+		return run_lane(blocks, tokens + 1, tokens + count);
 	}
-	if (!run_side_by_side(blocks, tokens, steps, starts, length))
+	for (size_t lane = 0; lane < LANES; lane++) {
+		lanes[lane] = tokens + starts[lane];
+		*lanes[lane] &= ~MARKS;
+	}
+	if (!run_side_by_side(blocks, lanes, rows))
 		return false;
 	/* Each lane also takes the first token of the next, which checks the branch to it. */
-	for (size_t lane = 0; lane < LANES; lane++)
-		if (!run_lane(blocks, tokens, steps, starts[lane] + length,
-			      MIN(starts[lane + 1] + 1, count)))
+	for (size_t lane = 0; lane < LANES; lane++) {
+		if (lane + 1 < LANES)
+			*lanes[lane + 1] |= TRACE_LINK_INDIRECT;
+		if (!run_lane(blocks, lanes[lane] + rows,
+			      tokens + MIN(starts[lane + 1] + 1, count)))
 			return false;
+	}
 	return true;
 }
 
@@ -268,8 +275,8 @@ bool trace_sprint(struct trace_flow *flow)
 	if (!first)
 		return false;
 	read_ahead(flow, &sprint);
-	flow->tokens[0] |= first * 2 | TRACE_LINK_INDIRECT;
-	if (!make_steps(&flow->blocks, flow->tokens, steps, sprint.count) ||
+	steps[0] |= first * 2 | TRACE_LINK_INDIRECT;
+	if (!make_steps(&flow->blocks, steps, sprint.count) ||
 	    !is_possible(&flow->blocks, steps[sprint.count - 1])) {
 		flow->sprint_from_offset = flow->parser.offset + sprint.size_bytes;
 		return false;

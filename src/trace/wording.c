@@ -135,6 +135,7 @@ const char *trace_gap_text(enum trace_gap_cause cause)
 		[TRACE_GAP_TRUNCATED] = "the trace ends inside a packet",
 		[TRACE_GAP_NO_SYNC] = "no sync point before these bytes",
 		[TRACE_GAP_SPECULATION] = "speculation that cannot be resolved",
+		[TRACE_GAP_RETURN_UNKNOWN] = "a return whose call is in an earlier gap",
 		[TRACE_GAP_UNSUPPORTED_ISA] = "Jazelle code cannot be followed",
 	};
 
