@@ -100,6 +100,9 @@ def test_dumps_belong_to_their_space_and_mistakes_are_named(traced, trace):
     assert found["instructions"] == 0 and "[dump]" in found["problems"][0]["remedy"]
     (folder / "dumps" / "code.bin").unlink()
     assert "code.bin" in sonde("decode", "-i", folder).stderr
+    listed = folder / "trace.ini"
+    listed.write_text(listed.read_text().replace("name=ETB_0", "name=other"))
+    assert "'other' is skipped" in sonde("decode", "-i", folder).stderr
     core.write_text("[device]\nname=cpu_0\nnonsense\n")
     assert "cpu.ini: line 3" in sonde("decode", "-i", folder, status=1).stderr
 

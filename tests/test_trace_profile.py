@@ -9,7 +9,7 @@ import pytest
 
 from support import etm
 from support.commands import BUILD, corpus, folded, need, perf, run, sonde
-from support.perfdata import FORK
+from support.perfdata import FORK, MISC_KERNEL, NOBODY
 
 ROOT = "_start;main;outer"
 
@@ -104,6 +104,21 @@ def test_code_is_read_as_it_was_at_the_time(traced, timestamps):
         assert "replaced at an unknown time" in sonde("decode").stdout
 
 
+def test_kernel_code_comes_from_vmlinux(traced, program):
+    text = 0xFFFF800008000000
+    kernel = program("traced.S", "-nostdlib", "-static", f"-Wl,-Ttext={text:#x}",
+                     "-Wl,--defsym=_text=_start", compiler="aarch64-linux-gnu-gcc")
+    handler = text + traced.symbols["handler"] - traced.symbols["_start"]
+    trace = etm.Trace(traced).start().go("E E waiter").add(0x06, 0x04).address("after_wait")
+    trace.context(etm.PID, level=1).address(handler).go("E")
+    recording = etm.TraceRecording(traced)
+    recording.mmap(NOBODY, text, 0x1000, "[kernel.kallsyms]_text", text, MISC_KERNEL)
+    found = stacks(recording.trace(trace), "--vmlinux", kernel)
+    assert [weight for stack, weight in found.items()
+            if stack.startswith(f"{ROOT};waiter;handler")] == [2]
+    assert "--vmlinux" in sonde("decode").stdout
+
+
 def test_lines_are_counted_exactly(traced):
     etm.TraceRecording(traced).trace(etm.Trace(traced).start().go("E E leaf E")).write()
     rows = sonde("report", "-q", "-n", "--no-children", "-g", "none", "--sort", "srcline").stdout
@@ -130,13 +145,12 @@ def test_stacks_match_those_of_samples_on_a_random_path(traced):
 def test_branches_are_those_of_perf(traced):
     trace = etm.long_trace(traced, random.Random(3), 3000)
     etm.TraceRecording(traced, per_thread=True).trace(trace).write()
-    options = ["script", "--itrace=b", "-F", "+flags,+addr"]
-    theirs = perf(*options, status=None)
-    if "branches" not in theirs.stdout:
+    if "libopencsd" not in run("ldd", shutil.which(need("perf"))).stdout:
         pytest.skip("this perf cannot decode CoreSight trace")
-    ours = sonde(*options).stdout
-    assert [line.split() for line in ours.splitlines()] == [
-        line.split() for line in theirs.stdout.splitlines()]
+    options = ["script", "--itrace=b", "-F", "comm,tid,period,flags,ip,addr,dso"]
+    theirs = perf(*options).stdout.splitlines()
+    assert len(theirs) > 400
+    assert sonde(*options).stdout.splitlines() == theirs
 
 
 def test_itrace_letters(traced):
@@ -147,7 +161,7 @@ def test_itrace_letters(traced):
         return sonde("script", f"--itrace={letters}", "-F", fields).stdout.splitlines()
 
     assert Counter(line.strip() for line in script("c", "flags"))["call"] == 3
-    assert {line.strip() for line in script("r", "flags")} == {"tr strt", "return", "tr end"}
+    assert {line.strip() for line in script("r", "flags")} == {"tr strt", "return"}
     assert [line.split()[1] for line in script("i3i", "ip,sym")] == ["main", "leaf", "outer", "leaf"]
     assert script("i6il1", "brstacksym")[0].startswith("outer+0x4/leaf+0x0/")
     assert sonde("script", "--no-itrace").stdout == ""

@@ -33,17 +33,17 @@ static bool expects(const struct meta *meta)
 static int add_event(struct samples *stream, const char *name, uint64_t config, uint64_t fields)
 {
 	struct attr attr = find_trace_event(reader_meta(stream->reader))->attr;
-	bool user = !(attr.flags & ATTR_EXCLUDE_USER), kernel = !(attr.flags & ATTR_EXCLUDE_KERNEL);
+	uint64_t excluded =
+		attr.flags & (ATTR_EXCLUDE_USER | ATTR_EXCLUDE_KERNEL | ATTR_EXCLUDE_HV);
 	char full_name[32];
 
-	snprintf(full_name, sizeof(full_name), "%s%s", name,
-		 user == kernel ? ""
-		 : user		? ":u"
-				: ":k");
+	snprintf(full_name, sizeof(full_name), excluded ? "%s:%s%s%s" : "%s", name,
+		 excluded & ATTR_EXCLUDE_KERNEL ? "" : "k", excluded & ATTR_EXCLUDE_USER ? "" : "u",
+		 excluded & ATTR_EXCLUDE_HV ? "" : "h");
 	attr = (struct attr){
 		.type = PERF_TYPE_HARDWARE,
 		.config = config,
-		.flags = attr.flags & (ATTR_EXCLUDE_USER | ATTR_EXCLUDE_KERNEL | ATTR_EXCLUDE_HV),
+		.flags = excluded,
 		.sample_type = (attr.sample_type & (PERF_SAMPLE_TIME | PERF_SAMPLE_CPU)) | fields |
 			       PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_PERIOD,
 	};

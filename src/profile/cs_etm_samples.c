@@ -37,7 +37,6 @@ struct synthesizer {
 	const struct itrace *itrace;
 	struct follower follower;
 	ARRAY(struct lane_state) lanes;
-	size_t lanes_ended;
 
 	struct queued_branch queue[QUEUE_LENGTH];
 	size_t queued, dequeued;
@@ -192,10 +191,6 @@ static int advance(struct synthesizer *synthesizer, struct sonde_error *error)
 	int result = follower_next(&synthesizer->follower, &followed, error);
 
 	synthesizer->queued = synthesizer->dequeued = 0;
-	if (!result && synthesizer->lanes_ended < synthesizer->lanes.count) {
-		end_run(synthesizer, &synthesizer->lanes.items[synthesizer->lanes_ended++]);
-		return 1;
-	}
 	if (result <= 0)
 		return result;
 	if (!array_extend(&synthesizer->lanes, (size_t)followed->lane + 1))

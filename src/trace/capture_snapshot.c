@@ -179,6 +179,7 @@ static int add_buffer(struct loader *loader, uint32_t index, struct sonde_error 
 {
 	const struct snapshot_buffer *buffer = &loader->snapshot.buffers.items[index];
 	struct capture *capture = loader->capture;
+	size_t sources_before = capture->sources.count;
 	int result = 0;
 
 	for (size_t i = 0; i < buffer->paths.count; i++) {
@@ -203,6 +204,10 @@ static int add_buffer(struct loader *loader, uint32_t index, struct sonde_error 
 		if (device->buffer == (int)index)
 			result = add_source(loader, device, error);
 	}
+	if (!result && capture->sources.count == sources_before)
+		notify(&capture->notifier,
+		       "buffer '%s' is skipped: [source_buffers] connects no known device to it",
+		       buffer->name);
 	return result;
 }
 

@@ -7,6 +7,7 @@ from .perfdata import (AUXTRACE, AUXTRACE_INFO, CPU, EXCLUDE_KERNEL, IDENTIFIER,
                        SAMPLE_ID_ALL, TID, TIME, Event, Recording)
 
 AUX, ITRACE_START, HARDWARE_ID = 11, 12, 21
+FEATURE_AUXTRACE = 18
 TRUNCATED, OVERWRITE, RAW = 1, 2, 0x100
 CONFIGR, IDR0, IDR1, IDR2 = 0x841, 0x28000EA1, 0x4100F403, 0x488
 BASE, PID = 0x400000, 77
@@ -34,8 +35,8 @@ class Trace:
         return self.add(0x9D, value >> 2 & 0x7F, value >> 9 & 0x7F,
                         *(value >> 16).to_bytes(6, "little"))
 
-    def context(self, tid):
-        return self.add(0x81, 0xB0, *tid.to_bytes(4, "little"))
+    def context(self, tid, level=0):
+        return self.add(0x81, 0xB0 | level, *tid.to_bytes(4, "little"))
 
     def sync(self, place, tid=PID, trace_on=False):
         self.add(*bytes(11), 0x80, 0x01, 0x01, 0x00, *[0x04] * trace_on)
@@ -89,6 +90,7 @@ class TraceRecording(Recording):
         super().__init__(Event("cs_etm//u", fields, type=8, flags=SAMPLE_ID_ALL | EXCLUDE_KERNEL),
                          arch="aarch64", big_endian=big_endian)
         self.per_thread, self.heads = per_thread, {}
+        self.features[FEATURE_AUXTRACE] = self.words([0])
         words = [version, 8 << 32 | 2, snapshots]
         for cpu in range(2):
             words += [0x4040404040404040, cpu, *[7] * bool(version),
