@@ -1,17 +1,22 @@
 #include "trace/call_log.h"
 
+#include "base/cursor.h"
+
 enum {
-	CHUNK_STEPS = 512,
+	CHUNK_STEPS = 1024,
 	WORD_STEPS = 64,
 	FIRST_SLOTS = 1 << 8,
 	/* A step's mark is one byte, so that those of a large program stay in the cache. It holds
 	 * the instructions, or zero if the turn must count them, above a bit that asks for a turn.
 	 */
 	MARK_TURNS = 1,
-	MARK_INSTRUCTIONS_MAX = 127,
+	GROUP_STEPS = 8,
+	MARK_INSTRUCTIONS_MAX = UINT8_MAX / GROUP_STEPS,
 	LABELLED_AT_ONCE = 256,
 };
 
+#define EACH_BYTE 0x0101010101010101U
+#define GATHER_LOW_BITS 0x0102040810204080U
 #define MOVES_STACK (TRACE_EFFECT_CALL | TRACE_EFFECT_RETURN | TRACE_EFFECT_EXCEPTION_RETURN)
 
 /* All that a turn needs of a block, in half a cache line. */
@@ -31,9 +36,9 @@ struct block_notes {
 
 /* The steps of a chunk after which more than an addition is needed. */
 struct turns {
-	uint64_t
-		bits[CHUNK_STEPS / WORD_STEPS]; /* the first step of each word is its highest bit */
-	uint32_t instructions[CHUNK_STEPS];	/* up to and with each step */
+	uint8_t bits[CHUNK_STEPS / GROUP_STEPS];
+	uint32_t before[CHUNK_STEPS / GROUP_STEPS]; /* the instructions before each group */
+	uint8_t within[CHUNK_STEPS]; /* those of its group, up to and with each step */
 };
 
 struct node_slot {
@@ -146,9 +151,8 @@ static const struct block_notes *learn_blocks(struct call_logger *logger,
 static inline struct node_slot *probe(const struct call_logger *logger, uint32_t parent,
 				      uint32_t label)
 {
-	uint64_t hash = ((uint64_t)parent << 32 | label) * 0x9e3779b97f4a7c15U;
-
-	for (size_t at = (hash ^ hash << 21) >> 32;; at++) {
+	for (size_t at = (parent * 0x9e3779b97f4a7c15U + label * 0xc2b2ae3d27d4eb4fU) >> 32;;
+	     at++) {
 		struct node_slot *slot = &logger->slots[at & (logger->slot_count - 1)];
 
 		if ((slot->parent == parent && slot->label == label) || !slot->node)
@@ -178,8 +182,8 @@ static uint32_t add_node(struct call_logger *logger, uint32_t parent, uint32_t l
 	struct call_log *log = logger->log;
 	uint32_t node = (uint32_t)log->nodes.count;
 
-	if ((2 * (node - logger->first_node) >= logger->slot_count &&
-	     !resize_slots(logger, 4 * logger->slot_count)) ||
+	if ((4 * (node - logger->first_node) >= logger->slot_count &&
+	     !resize_slots(logger, 2 * logger->slot_count)) ||
 	    !array_push(&log->nodes, (struct log_node){ .parent = parent, .label = label }))
 		return 0;
 	*probe(logger, parent, label) = (struct node_slot){ parent, label, node };
@@ -273,26 +277,52 @@ take_turn(struct call_logger *logger, const struct block_note *from, uint32_t ef
 	return move_to_label(logger, to->label.label);
 }
 
-/* The hot loop. It has no branch that depends on the trace, since none could be predicted. */
-static void find_turns(const uint8_t *marks, const trace_step *steps, uint32_t count,
-		       struct turns *restrict turns)
+/* The hot loop. It has no branch that depends on the trace, since none could be predicted, and it
+ * adds up a group of marks with one multiplication. Returns the marked instructions. */
+static uint32_t find_turns(const uint8_t *marks, const trace_step *steps, uint32_t count,
+			   struct turns *restrict turns)
 {
+	size_t rounded = ROUND_UP(count, WORD_STEPS);
 	uint32_t total = 0;
 
-	for (uint32_t first = 0; first < count; first += WORD_STEPS) {
-		size_t end = MIN(first + WORD_STEPS, count);
-		uint64_t bits = 0;
-
+	memset(turns->within + rounded - WORD_STEPS, 0, WORD_STEPS);
 #pragma GCC unroll 8
-		for (size_t i = first; i < end; i++) {
-			uint32_t mark = marks[steps[i]];
+	for (size_t i = 0; i < count; i++)
+		turns->within[i] = marks[steps[i]];
+	for (size_t group = 0; group < rounded / GROUP_STEPS; group++) {
+		uint8_t *bytes = turns->within + group * GROUP_STEPS;
+		uint64_t word = load_u64(bytes, SWAP_LITTLE_ENDIAN), flags = word & EACH_BYTE;
+		uint64_t sums = ((word ^ flags) >> 1) * EACH_BYTE;
 
-			bits = 2 * bits + (mark & MARK_TURNS);
-			total += mark >> 1;
-			turns->instructions[i] = total;
-		}
-		turns->bits[first / WORD_STEPS] = bits << (first + WORD_STEPS - end);
+		turns->bits[group] = (uint8_t)(flags * GATHER_LOW_BITS >> 56);
+		turns->before[group] = total;
+		total += (uint32_t)(sums >> 56);
+		sums = load_u64(&sums, SWAP_LITTLE_ENDIAN);
+		memcpy(bytes, &sums, sizeof(sums));
 	}
+	return total;
+}
+
+/* Lists the steps that turn, and starts to fetch what each turn will need: in a large program
+ * those are cache misses, which would otherwise come one after the other. */
+static size_t list_turns(const struct turns *turns, const struct block_note *blocks,
+			 const trace_step *steps, uint32_t count, uint16_t *list)
+{
+	size_t listed = 0;
+
+	for (uint32_t first = 0; first < count; first += WORD_STEPS) {
+		uint64_t bits = load_u64(turns->bits + first / GROUP_STEPS, SWAP_LITTLE_ENDIAN);
+
+		for (; bits; bits &= bits - 1) {
+			uint32_t at = first + (uint32_t)__builtin_ctzll(bits);
+
+			__builtin_prefetch(&blocks[trace_step_block(steps[at])]);
+			__builtin_prefetch(
+				&blocks[trace_step_block(steps[MIN(at + 1, count - 1)])]);
+			list[listed++] = (uint16_t)at;
+		}
+	}
+	return listed;
 }
 
 /* Takes every turn but one after the batch's last step. */
@@ -304,36 +334,33 @@ static int add_chunk(struct call_logger *logger, const struct block_notes *notes
 	const trace_step *steps = batch->steps + start;
 	size_t last = batch->count - start - 1;
 	struct call_log *log = logger->log;
+	uint16_t list[CHUNK_STEPS];
 	struct turns turns;
+	uint32_t total = find_turns(notes->marks.items, steps, count, &turns);
+	size_t listed = list_turns(&turns, blocks, steps, count, list);
 
-	find_turns(notes->marks.items, steps, count, &turns);
-	for (uint32_t first = 0; first < count; first += WORD_STEPS) {
-		for (uint64_t bits = turns.bits[first / WORD_STEPS]; bits;) {
-			uint32_t skipped = (uint32_t)__builtin_clzll(bits), at = first + skipped,
-				 to;
-			const struct block_note *from = &blocks[trace_step_block(steps[at])];
+	for (size_t i = 0; i < listed; i++) {
+		uint32_t at = list[i], so_far = turns.before[at / GROUP_STEPS] + turns.within[at],
+			 to;
+		const struct block_note *from = &blocks[trace_step_block(steps[at])];
 
-			bits ^= 1ULL << (WORD_STEPS - 1 - skipped);
-			log->nodes.items[logger->node].instructions +=
-				turns.instructions[at] - counted;
-			counted = turns.instructions[at];
-			if (from->unmarked_instructions) {
-				if (!move_to_label(logger, from->label.label))
-					return -ENOMEM;
-				log->nodes.items[logger->node].instructions +=
-					from->unmarked_instructions;
-				*instructions += from->unmarked_instructions;
-			}
-			if (at == last)
-				break;
-			to = trace_step_block(steps[at + 1]);
-			if (!take_turn(logger, from, effect_of(from, steps[at]), &blocks[to],
-				       &batch->blocks[to]))
+		log->nodes.items[logger->node].instructions += so_far - counted;
+		counted = so_far;
+		if (from->unmarked_instructions) {
+			if (!move_to_label(logger, from->label.label))
 				return -ENOMEM;
+			log->nodes.items[logger->node].instructions += from->unmarked_instructions;
+			*instructions += from->unmarked_instructions;
 		}
+		if (at == last)
+			break;
+		to = trace_step_block(steps[at + 1]);
+		if (!take_turn(logger, from, effect_of(from, steps[at]), &blocks[to],
+			       &batch->blocks[to]))
+			return -ENOMEM;
 	}
-	log->nodes.items[logger->node].instructions += turns.instructions[count - 1] - counted;
-	*instructions += turns.instructions[count - 1];
+	log->nodes.items[logger->node].instructions += total - counted;
+	*instructions += total;
 	return 0;
 }
 

@@ -127,7 +127,7 @@ static enum call_outcome resolve(struct call_stack *stack, uint64_t address,
 	}
 	if (transfer == TRANSFER_EXCEPTION_RETURN) {
 		/* To a signal handler, which is shown as called by what it interrupted. */
-		stack->frames.count = (size_t)(find_exception(stack) + 1);
+		stack->frames.count = (size_t)find_exception(stack) + 1;
 		return stack->frames.count ? CALLS_KNOWN : forget(stack);
 	}
 	/* A signal handler returns to a trampoline that nothing called. */

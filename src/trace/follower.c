@@ -197,7 +197,7 @@ int trace_call_changes(struct capture *capture, call_change_fn *function, void *
 	follower_init(&follower, capture, true);
 	while (!result && (result = follower_next(&follower, &step, error)) > 0) {
 		result = array_extend(&lines, follower.threads.count) ? 0 : -ENOMEM;
-		if (!result && !step->event)
+		if (!result && lines.items && !step->event)
 			result = report_step(&lines.items[step->stack - follower.threads.items],
 					     step, function, context);
 	}
