@@ -1,6 +1,8 @@
 # Each target has libFuzzer's entry point. Here it gets a main() that runs the files it is given.
 fuzz_targets = []
 foreach name : [
+  'frames',
+  'snapshot',
   'trace_flow',
   'trace_packets',
 ]

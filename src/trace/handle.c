@@ -58,13 +58,13 @@ void sonde_trace_close(struct sonde_trace *trace)
 		if (trace->parsers.items[i])
 			trace_parser_free(trace->parsers.items[i]);
 	}
-	for (size_t i = 0; i < trace->packed.count; i++)
-		array_free(&trace->packed.items[i].list);
+	for (size_t i = 0; i < trace->known_ranges.count; i++)
+		array_free(&trace->known_ranges.items[i].list);
 	for (size_t i = 0; i < COUNT_OF(trace->disassemblers); i++)
 		disassembler_free(trace->disassemblers[i]);
 	playback_free(&trace->playback);
 	array_free(&trace->parsers);
-	array_free(&trace->packed);
+	array_free(&trace->known_ranges);
 	array_free(&trace->ranges);
 	array_free(&trace->sources);
 	table_free(&trace->described);

@@ -8,18 +8,10 @@
 #include "trace/jobs.h"
 #include "trace/packet.h"
 
-/* A block in as few bytes as make a range, since large programs miss the cache for each. */
-struct packed_range {
-	uint64_t start;
-	uint32_t size_bytes;
-	uint32_t instructions : 24;
-	uint32_t taken_flags : 8;
-};
-
-/* The blocks of one walker. */
-struct packed_ranges {
+/* The blocks of one walker, each as if its last instruction were taken. */
+struct known_ranges {
 	uint32_t generation;
-	ARRAY(struct packed_range) list;
+	ARRAY(struct sonde_trace_range) list;
 };
 
 struct sonde_trace {
@@ -40,7 +32,7 @@ struct sonde_trace {
 	char packet_text[TRACE_PACKET_TEXT_BYTES];
 
 	struct playback playback;
-	ARRAY(struct packed_ranges) packed;
+	ARRAY(struct known_ranges) known_ranges;
 	ARRAY(struct sonde_trace_range) ranges;
 	struct trace_tally gaps_seen;
 	struct sonde_trace_batch batch;

@@ -4,7 +4,7 @@
 
 #include "trace/handle.h"
 
-static struct packed_range pack(const struct trace_block *block)
+static struct sonde_trace_range range_of(const struct trace_block *block)
 {
 	uint32_t flags = (block->isa == TRACE_A32 ? SONDE_TRACE_A32 : 0) |
 			 (block->isa == TRACE_T32 ? SONDE_TRACE_T32 : 0);
@@ -14,46 +14,38 @@ static struct packed_range pack(const struct trace_block *block)
 			 (block->ending & TRACE_END_INDIRECT ? SONDE_TRACE_INDIRECT : 0) |
 			 (block->ending & TRACE_END_CALL ? SONDE_TRACE_CALL : 0) |
 			 (block->ending & TRACE_END_RETURN ? SONDE_TRACE_RETURN : 0);
-	return (struct packed_range){ block->start, block->size_bytes, block->instructions, flags };
+	return (struct sonde_trace_range){ block->start, block->start + block->size_bytes,
+					   block->instructions, flags };
 }
 
-static void unpack(const struct packed_range *blocks, const trace_step *steps, size_t count,
-		   struct sonde_trace_range *restrict out)
+static void copy_ranges(const struct sonde_trace_range *blocks, const trace_step *steps,
+			size_t count, struct sonde_trace_range *restrict out)
 {
 	static const uint32_t kept_flags[] = { SONDE_TRACE_A32 | SONDE_TRACE_T32, UINT32_MAX };
-	const size_t ahead = 48;
 
 	for (size_t i = 0; i < count; i++) {
-		struct packed_range block = blocks[trace_step_block(steps[i])];
-
-		if (i + ahead < count)
-			__builtin_prefetch(&blocks[trace_step_block(steps[i + ahead])]);
-		out[i] = (struct sonde_trace_range){
-			.start = block.start,
-			.end = block.start + block.size_bytes,
-			.instructions = block.instructions,
-			.flags = block.taken_flags & kept_flags[trace_step_taken(steps[i])],
-		};
+		out[i] = blocks[trace_step_block(steps[i])];
+		out[i].flags &= kept_flags[trace_step_taken(steps[i])];
 	}
 }
 
 static int convert_steps(struct sonde_trace *trace, const struct trace_batch *batch)
 {
 	const struct walker *walker = trace->playback.walker;
-	struct packed_ranges *known;
+	struct known_ranges *known;
 
-	if (!array_extend(&trace->packed, (size_t)walker->index + 1) ||
+	if (!array_extend(&trace->known_ranges, (size_t)walker->index + 1) ||
 	    !array_reserve(&trace->ranges, batch->count))
 		return -ENOMEM;
-	known = &trace->packed.items[walker->index];
+	known = &trace->known_ranges.items[walker->index];
 	if (known->generation != walker->generation)
 		known->list.count = 1;
 	known->generation = walker->generation;
 	if (!array_reserve(&known->list, batch->block_count))
 		return -ENOMEM;
 	for (; known->list.count < batch->block_count; known->list.count++)
-		known->list.items[known->list.count] = pack(&batch->blocks[known->list.count]);
-	unpack(known->list.items, batch->steps, batch->count, trace->ranges.items);
+		known->list.items[known->list.count] = range_of(&batch->blocks[known->list.count]);
+	copy_ranges(known->list.items, batch->steps, batch->count, trace->ranges.items);
 	return 0;
 }
 
