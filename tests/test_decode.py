@@ -189,3 +189,18 @@ def test_totals_of_generated_recordings(name, instructions):
 def test_simpleperf_names_what_it_traced():
     found = summary(corpus("perfdata/simpleperf/etm.perf_with_unformatted_trace.data"))
     assert "/data/local/tmp/etm_test_loop" in found["problems"][0]["cause"]
+
+
+def test_fuzz_targets_run(tmp_path):
+    chance = random.Random(5)
+    for kind in range(8):
+        (tmp_path / f"frames{kind}").write_bytes(bytes([kind]) + FULL_SYNC + chance.randbytes(3000))
+    run(BUILD / "fuzz" / "frames", *tmp_path.glob("frames*"))
+    (tmp_path / "ini").write_text("[trace]\nmetadata=snapshot.ini\n[trace_buffers]\nbuffers=b\n"
+                                  "[b]\nname=b\nfile=snapshot.ini\n")
+    run(BUILD / "fuzz" / "snapshot", "ini")
+
+
+def test_report_sends_a_snapshot_to_decode(traced):
+    folder = etm.write_snapshot("snap", traced, b"")
+    assert "sonde decode" in sonde("report", "-i", folder, status=1).stderr

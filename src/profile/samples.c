@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/options.h"
+#include "trace/snapshot.h"
 
 enum {
 	RECORDS_PER_PROGRESS_CALL = 4096
