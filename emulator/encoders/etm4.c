@@ -165,7 +165,8 @@ static void count_cycles(struct encoder *encoder)
 	if (!encoder->settings->cycle_counts || encoder->now - encoder->counted_until < threshold)
 		return;
 	flush(encoder);
-	excess = MIN(encoder_take_cycles(encoder) - threshold, (1U << CYCLE_BITS) - 1);
+	excess = encoder_take_cycles(encoder) - threshold;
+	excess = MIN(excess, (1U << CYCLE_BITS) - 1);
 	if (excess < FORMAT_3_LIMIT) {
 		put_byte(encoder, CYCLES_FORMAT_3 | excess);
 		return;

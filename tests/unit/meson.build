@@ -18,6 +18,7 @@ if cmocka.found()
     'test_unwind',
     'symbolize',
     'classify',
+    'encode_log',
     'test_perfdata',
     'test_tracepoint',
     'test_wire',
