@@ -9,16 +9,14 @@
 /* term.h would also define a macro for each capability, such as "lines" and "columns". */
 struct term;
 
+/* clang-format off */
 #define CURSES_FUNCTIONS(EACH)                                                                   \
-	EACH(cbreak)                                                                             \
-	EACH(clearok)                                                                            \
-	EACH(curs_set)                                                                           \
-	EACH(delscreen)                                                                          \
-	EACH(endwin)                                                                             \
-	EACH(getmaxx) EACH(getmaxy) EACH(has_colors) EACH(init_pair) EACH(keypad) EACH(newterm)  \
-		EACH(nodelay) EACH(noecho) EACH(resizeterm) EACH(set_escdelay) EACH(start_color) \
-			EACH(tigetstr) EACH(use_default_colors) EACH(waddnstr) EACH(wattrset)    \
-				EACH(werase) EACH(wget_wch) EACH(wmove) EACH(wrefresh)
+	EACH(cbreak) EACH(clearok) EACH(curs_set) EACH(delscreen) EACH(endwin) EACH(getmaxx)     \
+	EACH(getmaxy) EACH(has_colors) EACH(init_pair) EACH(isendwin) EACH(keypad) EACH(newterm) \
+	EACH(nodelay) EACH(noecho) EACH(resizeterm) EACH(set_escdelay) EACH(start_color)         \
+	EACH(tigetstr) EACH(use_default_colors) EACH(waddnstr) EACH(wattrset) EACH(werase)       \
+	EACH(wget_wch) EACH(wmove) EACH(wrefresh)
+/* clang-format on */
 #define CURSES_MEMBER(name) __typeof__(name) *(name);
 
 struct curses_library {

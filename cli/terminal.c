@@ -125,12 +125,14 @@ bool terminal_open(void)
 
 void terminal_leave(void)
 {
-	curses->endwin();
+	/* From the background, touching the terminal again would stop us. */
+	if (!curses->isendwin())
+		curses->endwin();
 }
 
 void terminal_close(void)
 {
-	curses->endwin();
+	terminal_leave();
 	curses->delscreen(screen);
 }
 

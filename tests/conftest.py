@@ -7,6 +7,7 @@ import pytest
 
 from support.commands import PROGRAMS, need, run
 from support.recording import busy, crowd, spawn  # noqa: F401 (fixtures)
+from support.terminal import terminal  # noqa: F401 (a fixture)
 from support.views import by_perf  # noqa: F401 (a fixture)
 
 # A sanitizer's finding must not look like an ordinary failure, which exits with 1.

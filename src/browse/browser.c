@@ -65,7 +65,7 @@ int browser_refresh(struct sonde_browser *browser)
 
 	if (outline_rank(&browser->outline, browser->profile))
 		return -ENOMEM;
-	position->selected = MIN(position->selected, outline->lines.count - !!outline->lines.count);
+	position->selected = 0;
 	for (size_t i = 0; key && i < outline->lines.count; i++) {
 		if (outline->lines.items[i].key == key) {
 			position->selected = i;

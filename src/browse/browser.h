@@ -48,7 +48,7 @@ struct sonde_browser {
 
 	/* As last drawn. */
 	size_t page_rows, page_lines;
-	bool overflowed;
+	int most_shift_columns; /* which brings the longest line's end into sight */
 };
 
 /* These return 0 or -ENOMEM. */

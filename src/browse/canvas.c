@@ -44,7 +44,7 @@ int canvas_width(const struct canvas *canvas, const char *text, size_t length)
 void canvas_move(struct canvas *canvas, int row)
 {
 	canvas->row = row;
-	canvas->column = canvas->hidden_columns = 0;
+	canvas->column = canvas->hidden_columns = canvas->cut_columns = 0;
 	canvas->selected = false;
 }
 
@@ -73,7 +73,9 @@ void canvas_bytes(struct canvas *canvas, enum sonde_style style, const char *tex
 			canvas->hidden_columns -= next.columns;
 			start = at + next.size_bytes;
 		} else if (canvas->column + columns + next.columns > canvas->columns) {
-			canvas->overflowed = true;
+			canvas->cut_columns += canvas_width(canvas, text + at, length - at);
+			canvas->most_cut_columns =
+				MAX(canvas->most_cut_columns, canvas->cut_columns);
 			break;
 		} else if (next.shown) {
 			columns += next.columns;
@@ -107,11 +109,11 @@ void canvas_printf(struct canvas *canvas, enum sonde_style style, const char *fo
 void canvas_blanks(struct canvas *canvas, enum sonde_style style, int count)
 {
 	static const char blanks[] = "                                ";
-	bool overflowed = canvas->overflowed;
+	int most_cut_columns = canvas->most_cut_columns;
 
 	for (; count > 0; count -= (int)strlen(blanks))
 		canvas_bytes(canvas, style, blanks, MIN((size_t)count, strlen(blanks)));
-	canvas->overflowed = overflowed;
+	canvas->most_cut_columns = most_cut_columns;
 }
 
 void canvas_finish_row(struct canvas *canvas, enum sonde_style style)

@@ -14,9 +14,10 @@ struct canvas {
 	void *context;
 
 	int row, column;
-	int hidden_columns; /* so many of those that come next have scrolled out of sight */
-	bool selected;	    /* the whole row is painted as such */
-	bool overflowed;    /* some text went past the right edge */
+	int hidden_columns;   /* so many of those that come next have scrolled out of sight */
+	bool selected;	      /* the whole row is painted as such */
+	int cut_columns;      /* of this row's text, past the right edge */
+	int most_cut_columns; /* in any row */
 };
 
 /* Goes to the start of a row. What is written to a row outside the screen is dropped. */

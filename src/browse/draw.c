@@ -399,14 +399,14 @@ void sonde_browser_draw(struct sonde_browser *browser, int rows, int columns, so
 	draw_title(&frame);
 	if (browser->view == VIEW_OUTLINE && !browser->report.quiet)
 		row = browser_draw_summary(browser, &frame.canvas, row);
-	frame.canvas.overflowed = false;
+	frame.canvas.most_cut_columns = 0;
 	if (browser->view == VIEW_OUTLINE)
 		draw_outline(&frame, row + (row > 1));
 	else if (browser->view == VIEW_CODE)
 		draw_code(&frame, row);
 	else
 		browser_draw_page(browser, &frame.canvas, row, rows - 1);
-	browser->overflowed = frame.canvas.overflowed;
+	browser->most_shift_columns = frame.position->shift_columns + frame.canvas.most_cut_columns;
 	if (browser->message.message[0])
 		browser_draw_message(browser, &frame.canvas, rows);
 	else

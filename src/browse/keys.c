@@ -35,7 +35,8 @@ static bool move(struct sonde_browser *browser, uint32_t key)
 	else if (key == SONDE_KEY_LEFT)
 		position->shift_columns -= MIN(position->shift_columns, SHIFT_STEP_COLUMNS);
 	else if (key == SONDE_KEY_RIGHT)
-		position->shift_columns += browser->overflowed ? SHIFT_STEP_COLUMNS : 0;
+		position->shift_columns = MIN(position->shift_columns + SHIFT_STEP_COLUMNS,
+					      browser->most_shift_columns);
 	else
 		return false;
 	position->selected = MIN(position->selected, last);

@@ -22,6 +22,8 @@ struct builder {
 	struct table noted; /* source files, by path */
 	const char *file;   /* of the instruction before */
 	uint32_t line;
+	struct source_file first_unread;
+	size_t unread_count;
 	struct sonde_error *error;
 };
 
@@ -117,27 +119,42 @@ static const char *take_text(struct builder *builder)
 	return arena_string(&builder->annotation->texts, (const char *)builder->text.bytes, length);
 }
 
+static bool add_note(struct builder *builder)
+{
+	const char *note = take_text(builder);
+
+	return note && array_push(&builder->annotation->notes, note);
+}
+
 static bool note_file(struct builder *builder, const struct source_file *file)
 {
 	struct timespec built = image_modified(builder->annotation->image);
-	const char *note;
+	int order = COMPARE(file->modified.tv_sec, built.tv_sec)
+			    ?: COMPARE(file->modified.tv_nsec, built.tv_nsec);
 
 	if (table_get(&builder->noted, (uintptr_t)file->path, 0))
 		return true;
 	if (!table_put(&builder->noted, (uintptr_t)file->path, 0, 1))
 		return false;
-	if (file->problem)
-		buffer_printf(&builder->text, "cannot read %s: %s; a copy under --symfs will do",
-			      file->path, strerror(-file->problem));
-	else if (built.tv_sec && (COMPARE(file->modified.tv_sec, built.tv_sec)
-					  ?: COMPARE(file->modified.tv_nsec, built.tv_nsec)) > 0)
-		buffer_printf(&builder->text,
-			      "%s is newer than the binary, so its lines may not match",
-			      file->path);
-	else
+	if (file->problem && !builder->unread_count++)
+		builder->first_unread = *file;
+	if (file->problem || !built.tv_sec || order <= 0)
 		return true;
-	note = take_text(builder);
-	return note && array_push(&builder->annotation->notes, note);
+	buffer_printf(&builder->text, "%s is newer than the binary, so its lines may not match",
+		      file->path);
+	return add_note(builder);
+}
+
+static bool note_unread_files(struct builder *builder)
+{
+	if (!builder->unread_count)
+		return true;
+	buffer_printf(&builder->text, "cannot read %s (%s)", builder->first_unread.path,
+		      strerror(-builder->first_unread.problem));
+	if (builder->unread_count > 1)
+		buffer_printf(&builder->text, " and %zu more", builder->unread_count - 1);
+	buffer_printf(&builder->text, "; sources are also looked for under --symfs");
+	return add_note(builder);
 }
 
 /* Fills in an instruction's place in the source, and adds that line if it is a new one. */
@@ -305,6 +322,8 @@ int annotation_build(struct annotation *annotation, struct annotator *annotator,
 	annotation->image = module->image;
 	annotation->symbol = module->image ? image_symbol(module->image, wanted->offset, 0) : NULL;
 	result = read_code(&builder, module) ?: add_regions(&builder);
+	if (!result && !note_unread_files(&builder))
+		result = fail_memory(error);
 	buffer_free(&builder.code);
 	buffer_free(&builder.text);
 	table_free(&builder.noted);
