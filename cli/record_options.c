@@ -22,6 +22,7 @@ static const struct flag_option {
 	{ 0, "no-period", SONDE_RECORD_NO_PERIOD, "record it in none" },
 	{ 0, "sample-cpu", SONDE_RECORD_CPU, "record each sample's CPU" },
 	{ 's', "stat", SONDE_RECORD_THREAD_COUNTS, "record each thread's count" },
+	{ 0, "off-cpu", SONDE_RECORD_OFF_CPU, "also time the waits, with their stacks" },
 	{ 0, "switch-events", SONDE_RECORD_SWITCHES, "record context switches" },
 	{ 'i', "no-inherit", SONDE_RECORD_NO_INHERIT, "do not follow new threads and children" },
 	{ 0, "per-thread", SONDE_RECORD_PER_THREAD, "the same, with a ring for each thread" },

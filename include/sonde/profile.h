@@ -61,7 +61,7 @@ struct sonde_stack {
 	uint64_t samples;
 	uint64_t weight; /* the sum of their periods */
 	size_t depth;
-	bool truncated; /* the outermost frame is then "[truncated]" */
+	bool truncated; /* a frame "[truncated]" then stands for the missing callers */
 };
 
 struct sonde_frame {

@@ -40,6 +40,8 @@ enum sonde_recorder_flag {
 	/* The thread that reads a ring first moves to the ring's CPU, or to its NUMA node. */
 	SONDE_RECORD_AFFINITY_CPU = 1 << 14,
 	SONDE_RECORD_AFFINITY_NODE = 1 << 15,
+	/* Also samples the time that threads are blocked or wait for a CPU. docs/off-cpu.md. */
+	SONDE_RECORD_OFF_CPU = 1 << 16,
 };
 
 /* The summaries are owned by the library, which may add members at their ends. */

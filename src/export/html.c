@@ -34,33 +34,47 @@ static uint64_t thin(struct thinning *thinning, uint64_t weight)
 	return weight;
 }
 
-static int add_moment(struct html *html, const struct profile_moment *moment)
+static int add_cell(struct html *html, struct page_cell cell)
 {
-	const struct profile_stack *stack = moment->stack;
+	uint64_t place = (uint64_t)cell.track * SLICES + cell.slice;
+	uint64_t number = table_get(&html->cell_index, place, cell.path);
 	struct page *page = &html->page;
-	struct page_cell cell = {
-		.track = stack->context,
-		.slice = (uint32_t)(moment->time_ns / html->slice_ns),
-		.weight = thin(&html->thinnings.items[stack_context(html->profile, stack)->event],
-			       moment->weight),
-	};
-	uint64_t place = (uint64_t)cell.track * SLICES + cell.slice, number;
 
-	if (!cell.weight)
-		return 0;
-	cell.path = (uint32_t)table_get(&html->path_of_stack, (uintptr_t)stack, 0);
-	if (!cell.path) {
-		cell.path = paths_follow_thread(&page->paths, &page->labels, html->profile, stack);
-		if (cell.path == PATH_NONE ||
-		    !table_put(&html->path_of_stack, (uintptr_t)stack, 0, cell.path))
-			return -ENOMEM;
-	}
-	number = table_get(&html->cell_index, place, cell.path);
 	if (number)
 		page->cells.items[number - 1].weight += cell.weight;
 	else if (!array_push(&page->cells, cell) ||
 		 !table_put(&html->cell_index, place, cell.path, page->cells.count))
 		return -ENOMEM;
+	return 0;
+}
+
+static int add_moment(struct html *html, const struct profile_moment *moment)
+{
+	const struct profile_stack *stack = moment->stack;
+	uint32_t event = stack_context(html->profile, stack)->event;
+	uint64_t weight = thin(&html->thinnings.items[event], moment->weight);
+	struct page_cell cell = { .track = stack->context,
+				  .slice = (uint32_t)(moment->time_ns / html->slice_ns) };
+	bool is_span = html->profile->events.items[event].state_weights[STATE_BLOCKED];
+
+	if (!weight)
+		return 0;
+	cell.path = (uint32_t)table_get(&html->path_of_stack, (uintptr_t)stack, 0);
+	if (!cell.path) {
+		cell.path = paths_follow_thread(&html->page.paths, &html->page.labels,
+						html->profile, stack);
+		if (cell.path == PATH_NONE ||
+		    !table_put(&html->path_of_stack, (uintptr_t)stack, 0, cell.path))
+			return -ENOMEM;
+	}
+	/* A wait is stored at its end, and reaches back from there. */
+	for (uint64_t room = moment->time_ns % html->slice_ns + 1; weight; room = html->slice_ns) {
+		cell.weight = is_span && cell.slice ? MIN(weight, room) : weight;
+		if (add_cell(html, cell))
+			return -ENOMEM;
+		weight -= cell.weight;
+		cell.slice--;
+	}
 	return 0;
 }
 

@@ -16,7 +16,8 @@ struct loader {
 	struct sonde_profile *profile;
 	struct samples stream;
 	struct backtrace backtrace;
-	ARRAY(uint32_t) events; /* the profile's index for each event of the recording */
+	ARRAY(uint32_t) events;		 /* the profile's index for each event of the recording */
+	ARRAY(enum thread_state) states; /* beside those */
 	struct recent_context recent[RECENT_CONTEXTS];
 };
 
@@ -25,9 +26,15 @@ static int learn_events(struct loader *loader)
 	while (loader->events.count < samples_event_count(&loader->stream)) {
 		const struct meta_event *event =
 			samples_event(&loader->stream, loader->events.count);
-		int index = profile_event(loader->profile, event->name, &event->attr);
+		static const struct attr clock = { .type = PERF_TYPE_SOFTWARE,
+						   .config = PERF_COUNT_SW_CPU_CLOCK };
+		enum thread_state state =
+			wall_clock_state(reader_meta(loader->stream.reader), event);
+		int index = state ? profile_event(loader->profile, WALL_CLOCK_EVENT, &clock)
+				  : profile_event(loader->profile, event->name, &event->attr);
 
-		if (index < 0 || !array_push(&loader->events, (uint32_t)index))
+		if (index < 0 || !array_push(&loader->states, state) ||
+		    !array_push(&loader->events, (uint32_t)index))
 			return -ENOMEM;
 	}
 	return 0;
@@ -58,6 +65,7 @@ static int find_context(struct loader *loader, const struct observation *seen, u
 
 static int find_stack(struct loader *loader, const struct observation *seen, enum verdict verdict)
 {
+	enum thread_state state = loader->states.items[seen->event];
 	struct backtrace *backtrace = &loader->backtrace;
 
 	if (backtrace_resolve(backtrace, &loader->stream, seen, 0))
@@ -69,6 +77,12 @@ static int find_stack(struct loader *loader, const struct observation *seen, enu
 	}
 	if (verdict_is_cut(verdict))
 		backtrace->sites.items[backtrace->sites.count++] = SITE_TRUNCATED;
+	if (state) {
+		uint32_t root = sites_marker(&loader->profile->sites, wall_clock_frame_name(state));
+
+		if (root == SITE_TRUNCATED || !array_push(&backtrace->sites, root))
+			return -ENOMEM;
+	}
 	return 0;
 }
 
@@ -133,6 +147,7 @@ static int add_sample(struct loader *loader, const struct observation *seen)
 	if (seen->from_trace && verdict > VERDICT_COMPLETE)
 		verdict = VERDICT_CUT_TRACE;
 	event->verdicts[verdict]++;
+	event->state_weights[loader->states.items[seen->event]] += stack.weight;
 	context = find_context(loader, seen, loader->events.items[seen->event]);
 	if (context < 0)
 		return context;
@@ -226,6 +241,7 @@ static int load_recording(struct sonde_profile *profile, const struct sonde_inpu
 	samples_close(&loader.stream);
 	array_free(&loader.backtrace.sites);
 	array_free(&loader.events);
+	array_free(&loader.states);
 	return result;
 }
 

@@ -20,4 +20,5 @@ analysis_sources += files(
   'sites.c',
   'sort_keys.c',
   'trust.c',
+  'wall_clock.c',
 )

@@ -210,7 +210,8 @@ const struct sonde_stack *sonde_profile_stack(struct sonde_profile *profile, siz
 		.samples = stack->samples,
 		.weight = stack->weight,
 		.depth = stack->depth,
-		.truncated = stack->sites[stack->depth - 1] == SITE_TRUNCATED,
+		.truncated = stack->sites[stack->depth - 1] == SITE_TRUNCATED ||
+			     (stack->depth > 1 && stack->sites[stack->depth - 2] == SITE_TRUNCATED),
 	};
 	return &profile->public_stack;
 }

@@ -3,6 +3,7 @@
 #define PROFILE_PROFILE_H
 
 #include "profile/backtrace.h"
+#include "profile/wall_clock.h"
 
 /* What a view needs. Leaving a part out saves its time and memory. */
 enum profile_detail {
@@ -21,7 +22,8 @@ struct profile_event {
 	uint64_t samples, weight;	    /* with those that a filter excluded */
 	uint64_t kept_samples, kept_weight; /* those that the stacks hold */
 	uint64_t lost_samples, throttled_ns;
-	uint64_t verdicts[VERDICT_COUNT]; /* samples for each */
+	uint64_t state_weights[STATE_COUNT]; /* of the kept samples */
+	uint64_t verdicts[VERDICT_COUNT];    /* samples for each */
 	bool exact; /* counted from trace: each instruction is a sample of weight one */
 };
 
@@ -38,7 +40,7 @@ struct profile_stack {
 	uint32_t context;
 	uint32_t self; /* the innermost site of the sampled instruction */
 	uint32_t depth;
-	uint32_t sites[]; /* innermost first; a cut stack ends with SITE_TRUNCATED */
+	uint32_t sites[]; /* innermost first; then SITE_TRUNCATED if cut, then any thread state */
 };
 
 /* One sample of the timeline. Times count from the first sample of their recording. */
@@ -146,12 +148,6 @@ int profile_choose_event(const struct sonde_profile *profile, const char *name,
 /* Gives a moment at time zero to each stack of an event that has no moments, such as decoded trace.
  * Returns 0 or -ENOMEM. */
 int profile_complete_timeline(struct sonde_profile *profile);
-
-static inline bool weight_is_time(const struct attr *attr)
-{
-	return attr->type == PERF_TYPE_SOFTWARE && (attr->config == PERF_COUNT_SW_CPU_CLOCK ||
-						    attr->config == PERF_COUNT_SW_TASK_CLOCK);
-}
 
 static inline const struct profile_context *stack_context(const struct sonde_profile *profile,
 							  const struct profile_stack *stack)

@@ -150,6 +150,21 @@ static bool add_sites(struct sites *sites, struct image *image, uint64_t offset,
 			count ? &frames[inlined_count] : NULL);
 }
 
+uint32_t sites_marker(struct sites *sites, const char *name)
+{
+	/* No image has this address, and the name stands in for an offset. */
+	uint64_t owner = UINT64_MAX, key = (uintptr_t)intern(sites, name);
+	uint64_t site = table_get(&sites->site_index, owner, key);
+
+	if (site)
+		return (uint32_t)site;
+	site = sites->list.count;
+	if (!key || !add_site(sites, (struct site){ 0 }, (struct function){ .name = name }, NULL) ||
+	    !table_put(&sites->site_index, owner, key, site))
+		return SITE_TRUNCATED;
+	return (uint32_t)site;
+}
+
 struct site_range sites_in_image(struct sites *sites, struct image *image, uint64_t offset,
 				 enum privilege privilege, uint64_t time_ns)
 {

@@ -87,6 +87,10 @@ void sites_free(struct sites *sites);
 /* Forgets what was cached about address spaces. Call it before using another machine. */
 void sites_change_machine(struct sites *sites, bool has_stacks);
 
+/* Returns the site of a frame that stands for no code, such as "[blocked]", or SITE_TRUNCATED when
+ * out of memory. */
+uint32_t sites_marker(struct sites *sites, const char *name);
+
 /* Returns the sites at an offset of an image, or at an address that is in none if that is NULL. */
 struct site_range sites_in_image(struct sites *sites, struct image *image, uint64_t offset,
 				 enum privilege privilege, uint64_t time_ns);

@@ -107,6 +107,20 @@ static void assess_samples(struct trust *trust, const struct sonde_profile *prof
 		 "%" PRIu64 " in %.3f s%s", all, (double)span_ns / 1e9, filtered);
 }
 
+static void assess_states(struct trust *trust, const struct sonde_profile *profile)
+{
+	for (size_t i = 0; i < profile->events.count; i++) {
+		const uint64_t *weights = profile->events.items[i].state_weights;
+
+		if (weights[STATE_RUNNABLE] || weights[STATE_BLOCKED])
+			add_line(trust, "Time", NULL,
+				 "%.3f s running, %.3f s runnable, %.3f s blocked",
+				 (double)weights[STATE_RUNNING] / 1e9,
+				 (double)weights[STATE_RUNNABLE] / 1e9,
+				 (double)weights[STATE_BLOCKED] / 1e9);
+	}
+}
+
 static void assess_recordings(struct trust *trust, const struct sonde_profile *profile)
 {
 	for (size_t i = 0; i < profile->recordings.count; i++) {
@@ -253,6 +267,7 @@ int trust_assess(struct trust *trust, const struct sonde_profile *profile)
 	for (size_t i = 0; i < profile->events.count; i++)
 		kept += profile->events.items[i].kept_samples;
 	assess_samples(trust, profile, kept);
+	assess_states(trust, profile);
 	assess_recordings(trust, profile);
 	if (profile->trace.present)
 		assess_trace(trust, &profile->trace);

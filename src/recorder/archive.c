@@ -110,7 +110,7 @@ int archive_open(const struct archive_options *options, struct archive **archive
 	if (!made)
 		return fail_memory(error);
 	made->options = asked;
-	made->id = rig_first_id(options->roster->rig);
+	made->id = rig_id(options->roster->rig, 0);
 	made->overwrite = asked->flags & SONDE_RECORD_OVERWRITE;
 	made->switching = asked->flags & SONDE_RECORD_SWITCH_OUTPUT;
 	made->output.fd = -1;
@@ -120,6 +120,7 @@ int archive_open(const struct archive_options *options, struct archive **archive
 		.output = &made->output,
 		.name = output_is_stdout(asked->output) ? "standard output" : asked->output,
 		.compression_level = (int)asked->compression_level,
+		.keep_switches = asked->flags & SONDE_RECORD_SWITCHES,
 		.arch = options->arch,
 		.notifier = { asked->notice, asked->notice_context },
 		.events = calloc(event_count, sizeof(*made->stream_options.events)),

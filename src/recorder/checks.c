@@ -1,9 +1,11 @@
 #include "recorder/checks.h"
 
+#include <time.h>
+
 #include "base/array.h"
 #include "base/error.h"
 
-#define KNOWN_FLAGS (2ULL * SONDE_RECORD_AFFINITY_NODE - 1)
+#define KNOWN_FLAGS (2ULL * SONDE_RECORD_OFF_CPU - 1)
 #define DURATION_MAX_MS (UINT64_MAX >> 24) /* so that it can be added to a time in nanoseconds */
 
 enum {
@@ -60,6 +62,17 @@ static int check_conflicts(const struct sonde_recorder_options *options, struct 
 		  "--overwrite and --max-overhead" },
 		{ overwrite && options->switch_size_bytes,
 		  "--overwrite and a size for --switch-output" },
+		{ has_both(flags, SONDE_RECORD_OFF_CPU,
+			   SONDE_RECORD_OVERWRITE | SONDE_RECORD_SWITCH_OUTPUT),
+		  "--off-cpu and --overwrite or --switch-output" },
+		{ flags & SONDE_RECORD_OFF_CPU &&
+			  (options->max_overhead_percent > 0 || options->delay_ms),
+		  "--off-cpu and --max-overhead or --delay" },
+		{ has_both(flags, SONDE_RECORD_OFF_CPU, SONDE_RECORD_CLOCK) &&
+			  options->clock_id != CLOCK_MONOTONIC,
+		  "--off-cpu and a clock other than monotonic" },
+		{ flags & SONDE_RECORD_OFF_CPU && options->call_graph > SONDE_CALL_GRAPH_AUTO,
+		  "--off-cpu, which unwinds by itself, and another --call-graph" },
 	};
 
 	for (size_t i = 0; i < COUNT_OF(conflicts); i++) {
@@ -81,5 +94,11 @@ int recorder_settle_options(struct sonde_recorder_options *options, struct sonde
 		options->flags |= SONDE_RECORD_SWITCH_OUTPUT;
 	if (options->flags & SONDE_RECORD_PER_THREAD)
 		options->flags |= SONDE_RECORD_NO_INHERIT;
+	if (options->flags & SONDE_RECORD_OFF_CPU && !(options->flags & SONDE_RECORD_CLOCK)) {
+		options->flags |= SONDE_RECORD_CLOCK;
+		options->clock_id = CLOCK_MONOTONIC;
+	}
+	if (options->flags & SONDE_RECORD_OFF_CPU && !options->call_graph)
+		options->call_graph = SONDE_CALL_GRAPH_AUTO;
 	return check_ranges(options, error) ?: check_conflicts(options, error);
 }

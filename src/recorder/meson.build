@@ -17,5 +17,8 @@ analysis_sources += files(
   'roster.c',
   'rounds.c',
   'stream.c',
+  'sleeper.c',
+  'waits.c',
+  'watch.c',
   'worker.c',
 )

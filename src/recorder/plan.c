@@ -3,6 +3,7 @@
 #include "events/diagnosis.h"
 #include "recorder/attributes.h"
 #include "recorder/rings.h"
+#include "recorder/waits.h"
 
 static bool sees_everything(const struct plan *plan, const struct event *event)
 {
@@ -42,24 +43,71 @@ static int add_tracking(const struct plan *plan, struct rig *rig, struct sonde_e
 	}
 	tracker->flags |= attributes_tracking_flags(plan->options);
 	/* A flight recorder keeps all side-band records, and these are too many. */
-	if (plan->options->flags & SONDE_RECORD_SWITCHES)
+	if (plan->options->flags & (SONDE_RECORD_SWITCHES | SONDE_RECORD_OFF_CPU))
 		(first->flags & ATTR_WRITE_BACKWARD ? first : tracker)->flags |=
 			ATTR_CONTEXT_SWITCH;
 	return 0;
 }
 
-static int open_named(const struct plan *plan, const char *const *names, const char *const *filters,
-		      struct rig *rig, struct sonde_error *error)
+static int open_list(const struct plan *plan, struct rig *rig, struct sonde_error *error)
 {
-	int result = event_list_parse_all(&rig->list, plan->backend, names, filters, error);
+	int result;
 
-	if (result)
-		return result;
 	attributes_choose(plan, &rig->list);
+	for (size_t i = 1; rig->times_waits && i <= WAIT_KIND_COUNT; i++)
+		rig->list.all.items[rig->list.all.count - i].attr.sample_type |= PERF_SAMPLE_PERIOD;
 	result = add_tracking(plan, rig, error);
 	if (!result && rig_assign_roles(rig, plan->options->max_overhead_percent > 0))
 		result = fail_memory(error);
 	return result ?: rings_open(plan, rig, error);
+}
+
+static int open_named(const struct plan *plan, const char *const *names, const char *const *filters,
+		      struct rig *rig, struct sonde_error *error)
+{
+	return event_list_parse_all(&rig->list, plan->backend, names, filters, error)
+		       ?: open_list(plan, rig, error);
+}
+
+static int try_with_waits(const struct plan *plan, const char *wait_events, struct rig *rig,
+			  struct sonde_error *error)
+{
+	const struct sonde_recorder_options *options = plan->options;
+	int result = options->events && options->events[0]
+			     ? event_list_parse_all(&rig->list, plan->backend, options->events,
+						    options->filters, error)
+			     : event_list_parse(&rig->list, plan->backend, "cpu-clock", error);
+
+	rig->times_waits = true;
+	if (!result)
+		result = event_list_parse(&rig->list, plan->backend, wait_events, error);
+	return result ?: open_list(plan, rig, error);
+}
+
+/* The kernel gives a thread's stack as it leaves the CPU only to those who may watch the kernel. */
+static int open_with_waits(const struct plan *plan, struct rig *rig, struct sonde_error *error)
+{
+#define BLOCKED_TERMS "/period=1,name=" BLOCKED_TIME_EVENT "/"
+#define RUNNABLE_EVENT ",dummy/period=1,name=" RUNNABLE_TIME_EVENT "/u"
+	struct plan quiet = *plan;
+	int result = -EACCES;
+
+	if (plan->target->kind == TARGET_CPUS || plan->target->cpus_chosen)
+		return fail(error, EINVAL, "--off-cpu follows threads: give a command, -p or -t");
+	if (plan->backend->user_samples_only) {
+		result = fail(error, EOPNOTSUPP,
+			      "--off-cpu needs the kernel's records of context switches");
+		error_remedy(error, "'sonde doctor' says what keeps perf events from working");
+		return result;
+	}
+	quiet.notifier = NULL;
+	if (!(plan->options->flags & SONDE_RECORD_USER_ONLY))
+		result = try_with_waits(
+			&quiet, "context-switches" BLOCKED_TERMS "uk" RUNNABLE_EVENT, rig, error);
+	if (result != -EACCES && result != -EPERM)
+		return result;
+	rig_free(rig);
+	return try_with_waits(plan, "dummy" BLOCKED_TERMS "u" RUNNABLE_EVENT, rig, error);
 }
 
 int plan_open(const struct plan *plan, struct rig *rig, struct sonde_error *error)
@@ -69,6 +117,8 @@ int plan_open(const struct plan *plan, struct rig *rig, struct sonde_error *erro
 
 	if (options->max_overhead_percent > 0 && plan->target->cgroup_fds.count > 1)
 		return fail(error, EINVAL, "--max-overhead works with one cgroup at most");
+	if (options->flags & SONDE_RECORD_OFF_CPU)
+		return open_with_waits(plan, rig, error);
 	if (options->events && options->events[0])
 		return open_named(plan, options->events, options->filters, rig, error);
 	result = open_named(plan, (const char *[]){ "cycles", NULL }, NULL, rig, error);

@@ -97,11 +97,11 @@ void rig_disable(struct rig *rig)
 		event_set_enable(&rig->tracker, false);
 }
 
-uint64_t rig_first_id(const struct rig *rig)
+uint64_t rig_id(const struct rig *rig, size_t event)
 {
 	for (size_t site = 0; site < rig->set.site_count; site++) {
-		if (event_set_slot(&rig->set, site, 0)->handle)
-			return event_set_slot(&rig->set, site, 0)->id;
+		if (event_set_slot(&rig->set, site, event)->handle)
+			return event_set_slot(&rig->set, site, event)->id;
 	}
 	return 0;
 }

@@ -25,6 +25,7 @@ struct rig {
 	struct event_list list; /* the named events, then the copies */
 	size_t named_count;
 	ARRAY(struct rig_role) roles; /* beside the list */
+	bool times_waits;	      /* the last named events are those of recorder/waits.h */
 	struct event_set set;
 
 	/* An event with rings of its own for mappings and tasks. Where the first named event
@@ -45,8 +46,8 @@ int rig_assign_roles(struct rig *rig, bool geared);
 int rig_engage(struct rig *rig, unsigned int gear);
 void rig_disable(struct rig *rig);
 
-/* Returns the ID of the first event, for records that the recorder makes up. */
-uint64_t rig_first_id(const struct rig *rig);
+/* Returns an ID of an event, for records that the recorder makes up. */
+uint64_t rig_id(const struct rig *rig, size_t event);
 
 /* Closes the events, and keeps the lists. */
 void rig_close(struct rig *rig);

@@ -4,6 +4,8 @@
 
 #include "recorder/clock.h"
 #include "recorder/governor.h"
+#include "recorder/waits.h"
+#include "recorder/watch.h"
 
 #define NEVER UINT64_MAX
 
@@ -17,6 +19,7 @@ enum {
 struct rounds {
 	struct rounds_parts parts;
 	struct governor governor;
+	struct watch *watch; /* NULL unless waits are timed */
 	struct buffer batch;
 	uint64_t now_ms;
 	uint64_t passed_ms; /* when the rings were last read */
@@ -28,6 +31,8 @@ static int wait_ms(const struct rounds *rounds)
 {
 	uint64_t until_ms = rounds->passed_ms + ROUND_MS;
 
+	if (rounds->watch)
+		return WAITS_LOOK_MS;
 	if (until_ms <= rounds->now_ms)
 		until_ms = rounds->passed_ms + LAZY_ROUND_MS;
 	until_ms = MIN(until_ms, MIN(rounds->enable_ms, rounds->switch_ms));
@@ -61,6 +66,8 @@ static int pass(struct rounds *rounds)
 	int result = collector_drain(collector, &rounds->batch);
 
 	rounds->passed_ms = rounds->now_ms;
+	if (rounds->watch)
+		watch_look(rounds->watch, &rounds->batch, false);
 	/* Counting as it goes keeps the figures of each event if the recorder is killed. */
 	if (!result && collector->counts.overflows > rounds->counted_overflows &&
 	    rounds->now_ms - rounds->counted_ms >= LOSS_COUNT_INTERVAL_MS) {
@@ -86,6 +93,8 @@ static int end_file(struct rounds *rounds, enum batch_kind kind)
 
 	if (!result)
 		result = collector_drain(collector, &rounds->batch);
+	if (rounds->watch)
+		watch_look(rounds->watch, &rounds->batch, true);
 	if (!result)
 		result = collector_count_losses(collector, &rounds->batch);
 	rounds->passed_ms = rounds->now_ms;
@@ -111,7 +120,7 @@ static int loop(struct rounds *rounds)
 			result = end_file(rounds, BATCH_DUMP);
 		if (result || has_ended(rounds, alarms))
 			break;
-		if (rounds->now_ms - rounds->passed_ms >= LAZY_ROUND_MS ||
+		if (rounds->watch || rounds->now_ms - rounds->passed_ms >= LAZY_ROUND_MS ||
 		    collector_holds(parts->collector, parts->options->flush_bytes))
 			result = pass(rounds);
 	}
@@ -137,13 +146,18 @@ int rounds_run(const struct rounds_parts *parts, struct sonde_error *error)
 	cpu_set_t home;
 	bool moves = options->flags & (SONDE_RECORD_AFFINITY_CPU | SONDE_RECORD_AFFINITY_NODE) &&
 		     !sched_getaffinity(0, sizeof(home), &home);
-	int result = loop(&rounds);
+	int result = 0;
 
+	if (parts->rig->times_waits)
+		result = watch_new(parts->collector->roster, parts->target, &rounds.watch);
+	if (!result)
+		result = loop(&rounds);
 	rig_disable(parts->rig);
 	if (!result)
 		result = end_file(&rounds, BATCH_LAST);
 	if (moves)
 		sched_setaffinity(0, sizeof(home), &home);
+	watch_free(rounds.watch);
 	buffer_free(&rounds.batch);
 	return result ? fail_system(error, result, "cannot read the rings") : 0;
 }

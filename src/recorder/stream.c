@@ -1,6 +1,7 @@
 #include "recorder/stream.h"
 
 #include "recorder/clock.h"
+#include "recorder/waits.h"
 #include "unwind/unwind.h"
 #include "wire/tally.h"
 
@@ -14,6 +15,7 @@ struct stream {
 	struct machine *machine;
 	struct unwinder *unwinder; /* NULL unless samples have stacks */
 	struct tally tally;
+	struct waits waits;
 	struct sonde_recorder_summary summary;
 	uint64_t latest_ns;
 	uint64_t flushed_at_ms;
@@ -22,6 +24,8 @@ struct stream {
 	struct buffer encoded;
 	struct sample_scratch scratch;
 };
+
+static waits_store_fn store_wait;
 
 int stream_open(const struct stream_options *options, struct stream **stream,
 		struct sonde_error *error)
@@ -41,6 +45,7 @@ int stream_open(const struct stream_options *options, struct stream **stream,
 	if (!opened)
 		return fail_memory(error);
 	opened->options = *options;
+	opened->waits = (struct waits){ .store = store_wait, .context = opened };
 	for (size_t i = 0; i < options->meta->events.count; i++)
 		options->events[i] = (struct sonde_recorder_event_summary){
 			.name = options->meta->events.items[i].name
@@ -68,6 +73,7 @@ void stream_free(struct stream *stream)
 		unwinder_free(stream->unwinder);
 	if (stream->machine)
 		machine_free(stream->machine);
+	waits_free(&stream->waits);
 	tally_free(&stream->tally);
 	buffer_free(&stream->encoded);
 	free(stream);
@@ -106,6 +112,46 @@ static int write_as_stored(struct stream *stream, const struct attr *stored,
 	return writer_add(stream->writer, bytes, size_bytes, error);
 }
 
+static size_t first_wait_event(const struct stream *stream)
+{
+	const struct rig *rig = stream->options.roster->rig;
+
+	return rig->times_waits ? rig->named_count - WAIT_KIND_COUNT : SIZE_MAX;
+}
+
+static int count_sample(struct stream *stream, size_t named, const struct sonde_sample *sample)
+{
+	stream->summary.samples++;
+	stream->options.events[named].samples++;
+	stream->latest_ns = sample->time_ns;
+	return machine_mark_sample(stream->machine, sample);
+}
+
+static int store_wait(void *context, enum wait_kind kind, struct sonde_sample *sample,
+		      struct sonde_error *error)
+{
+	struct stream *stream = context;
+	size_t event = first_wait_event(stream) + kind;
+	const struct meta_event *stored = &stream->options.meta->events.items[event];
+
+	sample->id = stored->ids.items[0];
+	if (count_sample(stream, event, sample))
+		return fail_memory(error);
+	return write_as_stored(stream, &stored->attr, sample, error);
+}
+
+static int add_evidence(struct stream *stream, enum wait_kind kind, struct sonde_sample *sample,
+			struct sonde_error *error)
+{
+	uint64_t place[2];
+
+	if (sample->misc == PERF_RECORD_MISC_USER)
+		unwind_keep_place(stream->options.arch, &sample->user_registers, place);
+	if (kind == WAIT_BLOCKED && unwind(stream, sample))
+		return fail_memory(error);
+	return waits_take_evidence(&stream->waits, kind, sample, error);
+}
+
 static int add_sample(struct stream *stream, size_t event, const struct sonde_record *record,
 		      struct sonde_error *error)
 {
@@ -116,14 +162,16 @@ static int add_sample(struct stream *stream, size_t event, const struct sonde_re
 
 	if (sample_parse(attr, record, false, &stream->scratch, &sample))
 		return fail(error, EBADMSG, "a ring holds a malformed sample");
+	if (named >= first_wait_event(stream))
+		return add_evidence(stream, (enum wait_kind)(named - first_wait_event(stream)),
+				    &sample, error);
 	/* A stack that is stored whole is unwound too, for the symbols of its callers. */
 	if (attr->sample_type & PERF_SAMPLE_STACK_USER && unwind(stream, &sample))
 		return fail_memory(error);
-	if (machine_mark_sample(stream->machine, &sample))
+	if (count_sample(stream, named, &sample) ||
+	    (stream->options.roster->rig->times_waits &&
+	     waits_note_running(&stream->waits, &sample, NULL)))
 		return fail_memory(error);
-	stream->summary.samples++;
-	stream->options.events[named].samples++;
-	stream->latest_ns = sample.time_ns;
 	if (stored->sample_type != attr->sample_type)
 		return write_as_stored(stream, stored, &sample, error);
 	return writer_add(stream->writer, record->bytes, record->size_bytes, error);
@@ -144,6 +192,13 @@ int stream_add(struct stream *stream, const struct sonde_record *record, struct 
 		if (sideband.type == PERF_RECORD_THROTTLE ||
 		    sideband.type == PERF_RECORD_UNTHROTTLE)
 			stream->latest_ns = sideband.time_ns;
+		if (stream->options.roster->rig->times_waits) {
+			int result = waits_follow(&stream->waits, &sideband, &trailer, error);
+
+			if (result ||
+			    (sideband.type == PERF_RECORD_SWITCH && !stream->options.keep_switches))
+				return result;
+		}
 		if (machine_apply(stream->machine, &sideband) ||
 		    !tally_add(&stream->tally, (int)roster_named(stream->options.roster, event),
 			       &sideband, &trailer))
@@ -225,6 +280,13 @@ int stream_finish(struct stream *stream, struct sonde_recorder_summary *summary,
 	struct tally_result tally;
 	int result;
 
+	waits_finish(&stream->waits, NULL);
+	if (stream->waits.stackless_ns > stream->waits.blocked_ns / 10)
+		notify(&stream->options.notifier,
+		       "%.0f ms of waiting has no stack, as the waits were too short or the "
+		       "threads may "
+		       "not be read; record as root to get them all",
+		       (double)stream->waits.stackless_ns / 1e6);
 	/* Reading symbols takes a while, and the samples should survive it. A failure comes back.
 	 */
 	writer_flush(stream->writer, NULL);

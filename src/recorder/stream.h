@@ -18,6 +18,7 @@ struct stream_options {
 	const struct output *output;
 	const char *name; /* of the output, for messages */
 	int compression_level;
+	bool keep_switches; /* also where they only serve to time waits */
 	enum arch arch;
 	struct notifier notifier;
 	struct sonde_recorder_event_summary *events; /* as many as the meta has; kept up to date */

@@ -68,6 +68,10 @@ struct abi {
 	bool (*follows_call)(const struct site *site);
 	/* Whether the function is about to point the frame pointer at its record. May be NULL. */
 	bool (*before_record)(const struct site *site);
+	/* Finds from the function's prologue how far above the stack pointer its frame pointer
+	 * lies. May be NULL. */
+	bool (*place_frame_pointer)(const struct abi *abi, const struct site *site,
+				    uint64_t *distance);
 	/* Whether these bytes hold the C library's loop that ends a thread. May be NULL. */
 	bool (*ends_thread)(const uint8_t *code, size_t size_bytes);
 };

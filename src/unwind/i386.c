@@ -85,4 +85,5 @@ const struct abi abi_i386 = {
 	.recognize = recognize,
 	.derive = derive,
 	.follows_call = x86_follows_call,
+	.place_frame_pointer = x86_place_frame_pointer,
 };

@@ -15,5 +15,6 @@ analysis_sources += files(
   'walk.c',
   'x86_64.c',
   'x86_decode.c',
+  'x86_prologue.c',
   'x86_scan.c',
 )

@@ -55,6 +55,42 @@ uint64_t unwind_register_mask(enum arch arch)
 	return mask;
 }
 
+static int index_in_mask(uint64_t mask, unsigned int bit)
+{
+	return __builtin_popcountll(mask & ((UINT64_C(1) << bit) - 1));
+}
+
+void unwind_make_registers(enum arch arch, uint64_t sp, uint64_t pc, uint64_t values[64],
+			   struct sonde_registers *registers)
+{
+	const struct abi *abi = abi_of(arch);
+	uint64_t mask = unwind_register_mask(arch);
+
+	*registers = (struct sonde_registers){ .mask = mask, .values = values };
+	if (!abi)
+		return;
+	/* A 64-bit kernel puts the stack of a 64-bit task far above 4 GiB. */
+	registers->abi = sp >> 32 ? PERF_SAMPLE_REGS_ABI_64 : PERF_SAMPLE_REGS_ABI_32;
+	memset(values, 0, 64 * sizeof(*values));
+	values[index_in_mask(mask, abi->perf_registers[abi->sp])] = sp;
+	values[index_in_mask(mask, abi->perf_pc)] = pc;
+}
+
+void unwind_keep_place(enum arch arch, struct sonde_registers *registers, uint64_t values[2])
+{
+	const struct abi *abi = abi_of(arch);
+	unsigned int sp, pc;
+
+	if (!abi || !registers->abi)
+		return;
+	sp = abi->perf_registers[abi->sp];
+	pc = abi->perf_pc;
+	values[sp > pc] = registers->values[index_in_mask(registers->mask, sp)];
+	values[pc > sp] = registers->values[index_in_mask(registers->mask, pc)];
+	registers->mask = UINT64_C(1) << sp | UINT64_C(1) << pc;
+	registers->values = values;
+}
+
 /* Returns whether the address of the instruction is among the registers. */
 static bool load_frame(const struct abi *abi, const struct sonde_registers *registers,
 		       struct frame *frame)

@@ -17,6 +17,13 @@ void unwinder_free(struct unwinder *unwinder);
 /* Returns the sample_regs_user that unwinding needs, or 0 for an unknown architecture. */
 uint64_t unwind_register_mask(enum arch arch);
 
+/* For a thread of which only the stack pointer and the address are known. The first gives all the
+ * registers of unwind_register_mask(), so that they can be stored; the second then takes away those
+ * that were made up. Both keep the values in the array that they are given. */
+void unwind_make_registers(enum arch arch, uint64_t sp, uint64_t pc, uint64_t values[64],
+			   struct sonde_registers *registers);
+void unwind_keep_place(enum arch arch, struct sonde_registers *registers, uint64_t values[2]);
+
 /* Replaces the sample's call chain by its kernel frames followed by the unwound user frames, as
  * wire/callchain.h describes. User frames that the kernel found by frame pointers are used only to
  * go on past the end of the copy. A sample without user registers is left as it is; one without

@@ -141,6 +141,29 @@ static enum step step_by_guess(struct walk *walk, const struct rule **rule, stru
 	return try_guess(walk, fallback, frame);
 }
 
+static bool lacks_frame_pointer(const struct abi *abi, const struct rule *rule,
+				const struct frame *frame)
+{
+	return !frame_knows(frame, abi->fp) && abi->place_frame_pointer &&
+	       rule->kind == RULE_STEP && rule->has_record && rule->cfa.base == abi->fp;
+}
+
+/* A thread that was read from outside has no frame pointer until some function has saved it. */
+static enum step step_by_prologue(struct walk *walk, const struct rule *rule, struct frame *frame)
+{
+	const struct abi *abi = walk->stepper.abi;
+	uint64_t distance;
+	struct site site;
+
+	if (!frame_knows(frame, abi->sp) ||
+	    !site_find(walk->space, frame->pc, frame->exact, &site) ||
+	    !abi->place_frame_pointer(abi, &site, &distance))
+		return STEP_FAILED;
+	frame->registers[abi->fp] = frame->registers[abi->sp] + distance;
+	frame->known |= UINT64_C(1) << abi->fp;
+	return try_guess(walk, rule, frame);
+}
+
 /* An interrupted frame outside all code has just called a bad pointer, or is in code whose mapping
  * was not recorded. Only the first can be told, by the return address. */
 static const struct rule *rule_outside_code(struct walk *walk, const struct frame *frame)
@@ -177,6 +200,8 @@ enum stack_end walk_stack(struct walk *walk, const struct frame *first)
 			return STACK_COMPLETE;
 		if (rule->guessed)
 			step = step_by_guess(walk, &rule, &frame);
+		else if (lacks_frame_pointer(abi, rule, &frame))
+			step = step_by_prologue(walk, rule, &frame);
 		/* A frame pointer misplaces the caller of a function that realigned its stack. */
 		else if (rule->kind == RULE_STEP && sp_assumed && !rule->assumed && !rule->signal)
 			step = try_guess(walk, rule, &frame);

@@ -61,6 +61,7 @@ struct x86_instruction {
 
 struct x86_instruction x86_decode(const uint8_t *code, size_t size_bytes, bool long_mode);
 bool x86_follows_call(const struct site *site);
+bool x86_place_frame_pointer(const struct abi *abi, const struct site *site, uint64_t *distance);
 
 /* Finds a rule by following the code to a return. `by_encoding` gives DWARF register numbers. */
 bool x86_scan(const struct abi *abi, const uint8_t *by_encoding, const struct site *site,

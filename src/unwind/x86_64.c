@@ -139,5 +139,6 @@ const struct abi abi_x86_64 = {
 	.marks_trampolines = true,
 	.derive = derive,
 	.follows_call = x86_follows_call,
+	.place_frame_pointer = x86_place_frame_pointer,
 	.ends_thread = ends_thread,
 };

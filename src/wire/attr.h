@@ -74,9 +74,20 @@ struct attr {
 #define ATTR_DEFER_CALLCHAIN (1ULL << 38)
 #define ATTR_DEFER_OUTPUT (1ULL << 39)
 
+/* The names of the two events whose periods are nanoseconds off the CPU. */
+#define BLOCKED_TIME_EVENT "offcpu-time"
+#define RUNNABLE_TIME_EVENT "runnable-time"
+
 /* The largest form that perf 6.1 reads, and the one that also holds config3. */
 #define ATTR_FILE_BYTES 128
 #define ATTR_MAX_BYTES 136
+
+/* Whether the event counts nanoseconds of CPU time. */
+static inline bool weight_is_time(const struct attr *attr)
+{
+	return attr->type == PERF_TYPE_SOFTWARE && (attr->config == PERF_COUNT_SW_CPU_CLOCK ||
+						    attr->config == PERF_COUNT_SW_TASK_CLOCK);
+}
 
 /* Reads an attribute of any size. Members that it is too short for become zero. */
 void attr_decode(struct attr *attr, const uint8_t *bytes, size_t size_bytes, bool swap);
