@@ -162,7 +162,7 @@ def test_itrace_letters(traced):
 
     assert Counter(line.strip() for line in script("c", "flags"))["call"] == 3
     assert {line.strip() for line in script("r", "flags")} == {"tr strt", "return"}
-    assert [line.split()[1] for line in script("i3i", "ip,sym")] == ["main", "leaf", "outer", "leaf"]
+    assert [line.split()[1] for line in script("i3i", "ip,sym")] == "main leaf outer leaf".split()
     assert script("i6il1", "brstacksym")[0].startswith("outer+0x4/leaf+0x0/")
     assert sonde("script", "--no-itrace").stdout == ""
     assert "'x' is not supported" in sonde("script", "--itrace=x", status=2).stderr

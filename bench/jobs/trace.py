@@ -57,11 +57,11 @@ def peer_on_capture(peer: Path) -> Command:
 def write_long_recording(path: Path) -> None:
     """mix.data, with its trace over and over."""
     contents = (GENERATED / "mix.data").read_bytes()
-    start, _ = struct.unpack_from("<QQ", contents, DATA_SECTION_AT)
+    start, old_size = struct.unpack_from("<QQ", contents, DATA_SECTION_AT)
     parts = list(records(contents))
     total = sum(len(trace) for _, _, trace in parts)
     with path.open("wb") as out:
-        out.write(contents[:FEATURES_AT].ljust(HEADER_BYTES, b"\0") + contents[HEADER_BYTES:start])
+        out.write(contents[:start])
         for copy in range(LONG_COPIES):
             for kind, record, trace in parts:
                 at = {AUX: 8, AUXTRACE: 16}.get(kind)
@@ -71,6 +71,11 @@ def write_long_recording(path: Path) -> None:
                 elif not copy:
                     out.write(record)
         size = out.tell() - start
+        features = int.from_bytes(contents[FEATURES_AT:HEADER_BYTES], "little").bit_count()
+        table_end = start + old_size + 16 * features
+        for offset, length in struct.iter_unpack("<QQ", contents[start + old_size:table_end]):
+            out.write(struct.pack("<QQ", offset + size - old_size, length))
+        out.write(contents[table_end:])
         out.seek(DATA_SECTION_AT)
         out.write(struct.pack("<QQ", start, size))
 
@@ -109,6 +114,9 @@ def main(bench: Bench) -> None:
     bench.at_least("report / perf report --itrace=i10000i", ours.cpu_s, theirs.cpu_s, 30)
 
     path = bench.prepared("long-trace.data", write_long_recording)
+    totals = json.loads(run(bench.sonde, "decode", "--symfs", GENERATED, "-i", path, "--json"))
+    if totals["gaps"] or totals["instructions"] < 10**9:
+        sys.exit(f"{path} does not decode to a billion instructions without gaps")
     two, one = compare([*report, path, "--jobs", 2], [*report, path, "--jobs", 1], runs=RUNS)
     bench.at_least("130 MB of trace, two threads / one, wall time", two.wall_s, one.wall_s, 1.6)
     bench.at_most("a billion instructions, memory", two.peak_mb, MEMORY_LIMIT_MB, 1, "MB")

@@ -236,6 +236,8 @@ int samples_open_live(struct samples *stream, const struct sonde_input *input, c
 	if (!result)
 		result = reader_open(path, &options, &stream->reader, error);
 	set_waiting(stream, false);
+	if (result && result != -EINVAL && snapshot_is_at(path))
+		error_remedy(error, "'sonde decode' reads snapshot directories");
 	if (result)
 		return result;
 	sites_change_machine(sites, has_stacks(reader_meta(stream->reader)));
