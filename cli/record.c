@@ -70,7 +70,8 @@ static int end_command(struct sonde_recorder *recorder, bool failed, bool only_t
 
 static int record(const struct sonde_recorder_options *options)
 {
-	bool dumps = options->flags & (SONDE_RECORD_OVERWRITE | SONDE_RECORD_SWITCH_OUTPUT);
+	bool dumps = options->flags &
+		     (SONDE_RECORD_OVERWRITE | SONDE_RECORD_SWITCH_OUTPUT | SONDE_RECORD_SNAPSHOT);
 	struct sigaction dump = { .sa_handler = on_dump_signal, .sa_flags = SA_RESTART };
 	struct sonde_error error;
 	int result = sonde_recorder_new(options, &running, &error), status;

@@ -106,6 +106,18 @@ const char *record_parse_ring_sizes(void *target, const char *value)
 	return "expected a number of pages, or a size such as 512K";
 }
 
+const char *record_parse_snapshot(void *target, const char *value)
+{
+	struct sonde_recorder_options *options = target;
+	const char *size = value + (*value == 'e');
+
+	options->flags |=
+		SONDE_RECORD_SNAPSHOT | (*value == 'e' ? SONDE_RECORD_SNAPSHOT_AT_EXIT : 0);
+	if (!*size || read_size(size, 1, &options->snapshot_bytes))
+		return NULL;
+	return "expected e, a size such as 64K, or both: e64K";
+}
+
 const char *record_parse_delay(void *target, const char *value)
 {
 	char *end;

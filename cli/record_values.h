@@ -12,6 +12,7 @@ const char *record_parse_branch_any(void *target, const char *value);
 /* The target is a struct sonde_recorder_options. */
 const char *record_parse_call_graph(void *target, const char *value);
 const char *record_parse_ring_sizes(void *target, const char *value);
+const char *record_parse_snapshot(void *target, const char *value);
 const char *record_parse_clock(void *target, const char *value);
 const char *record_parse_affinity(void *target, const char *value);
 const char *record_parse_switch_output(void *target, const char *value);

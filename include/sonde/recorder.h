@@ -42,6 +42,11 @@ enum sonde_recorder_flag {
 	SONDE_RECORD_AFFINITY_NODE = 1 << 15,
 	/* Also samples the time that threads are blocked or wait for a CPU. docs/off-cpu.md. */
 	SONDE_RECORD_OFF_CPU = 1 << 16,
+	/* Hardware trace overwrites itself, and is saved only by sonde_recorder_dump(), or at the
+	 * end if that was never called. The second implies the first, and always saves it at the
+	 * end. */
+	SONDE_RECORD_SNAPSHOT = 1 << 17,
+	SONDE_RECORD_SNAPSHOT_AT_EXIT = 1 << 18,
 };
 
 /* The summaries are owned by the library, which may add members at their ends. */
@@ -63,6 +68,9 @@ struct sonde_recorder_summary {
 	uint64_t overflowed_samples; /* the lost ones that are known to have found a ring full */
 	const char *path;
 	const struct sonde_recorder_event_summary *const *events; /* ends with NULL */
+	uint64_t has_trace; /* not zero if an event writes hardware trace */
+	uint64_t trace_bytes;
+	uint64_t trace_truncations; /* how often the hardware ran out of room, and lost some */
 };
 
 /* Lists end with NULL. All that the members point to must outlive the recorder. */
@@ -87,13 +95,13 @@ struct sonde_recorder_options {
 	const char *backend; /* "kernel" or "core"; by default the core if the kernel refuses */
 
 	const struct sonde_target *target; /* what to attach to; by default the command */
-	/* As many as `events`, each NULL or a filter for the tracepoints of that entry. */
+	/* As many as `events`, each NULL or a filter for that entry's tracepoints or trace. */
 	const char *const *filters;
-	uint64_t flags;		/* enum sonde_recorder_flag */
-	uint64_t branch_filter; /* PERF_SAMPLE_BRANCH_*; if not zero, samples carry branches */
-	int64_t clock_id;	/* CLOCK_* */
-	uint64_t delay_ms;	/* before sampling starts */
-	uint64_t aux_ring_bytes;
+	uint64_t flags;		     /* enum sonde_recorder_flag */
+	uint64_t branch_filter;	     /* PERF_SAMPLE_BRANCH_*; if not zero, samples carry branches */
+	int64_t clock_id;	     /* CLOCK_* */
+	uint64_t delay_ms;	     /* before sampling starts */
+	uint64_t aux_ring_bytes;     /* for hardware trace, beside each ring; by default 4 MiB */
 	uint64_t flush_bytes;	     /* with less in every ring, reading them can wait a round */
 	uint64_t queue_bytes;	     /* for records that wait to be written; by default 256 MiB */
 	uint64_t max_size_bytes;     /* of the records in all files; beyond it, -EFBIG */
@@ -103,6 +111,8 @@ struct sonde_recorder_options {
 	/* Told of each file that is complete. The summary is borrowed for the call. */
 	void (*file_done)(void *context, const struct sonde_recorder_summary *summary);
 	void *file_done_context;
+	/* The most that a snapshot takes from each area. Implies SONDE_RECORD_SNAPSHOT. */
+	uint64_t snapshot_bytes;
 };
 
 /* Prepares the command, without running it yet, and opens the events. No file is touched.
@@ -131,7 +141,9 @@ SONDE_API void sonde_recorder_stop(struct sonde_recorder *recorder);
  * rings still hold. Its name is that of the output, a dot and a time stamp, and `file_done` tells
  * when it is there. Requests that wait together give one file. Safe in a signal handler and from
  * any thread. Returns 0, or -EINVAL unless the flags overwrite or switch the output, and
- * that is a file. */
+ * that is a file.
+ * With SONDE_RECORD_SNAPSHOT it asks for a snapshot of the trace, which goes into the current file,
+ * and returns 0. That file then ends only if the flags switch the output. */
 SONDE_API int sonde_recorder_dump(struct sonde_recorder *recorder);
 
 /* Describes the last file, after sonde_recorder_run(). Valid until the recorder is freed. */

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <stdint.h>
+#include <stdio.h>
 
 enum {
 	CPU_LIMIT = 16384
@@ -56,4 +57,20 @@ static int compare_cpus(const void *a, const void *b)
 bool cpu_list_has(const struct cpu_list *cpus, int cpu)
 {
 	return cpus->count && bsearch(&cpu, cpus->items, cpus->count, sizeof(cpu), compare_cpus);
+}
+
+void cpu_list_print(const struct cpu_list *cpus, char *text, size_t size_bytes)
+{
+	size_t length = 0;
+
+	text[0] = '\0';
+	for (size_t i = 0; i < cpus->count && length < size_bytes; i++) {
+		bool follows = i && cpus->items[i - 1] + 1 == cpus->items[i];
+		bool continues = i + 1 < cpus->count && cpus->items[i] + 1 == cpus->items[i + 1];
+		const char *separator = follows ? "-" : ",";
+
+		if (!follows || !continues)
+			length += (size_t)snprintf(text + length, size_bytes - length, "%s%d",
+						   i ? separator : "", cpus->items[i]);
+	}
 }

@@ -14,5 +14,7 @@ struct cpu_list {
 /* Fills an empty list from a text such as "0-3,8". Returns 0, -EINVAL or -ENOMEM. */
 int cpu_list_parse(struct cpu_list *cpus, const char *text);
 bool cpu_list_has(const struct cpu_list *cpus, int cpu);
+/* Writes it in that form, cut to fit. */
+void cpu_list_print(const struct cpu_list *cpus, char *text, size_t size_bytes);
 
 #endif

@@ -9,6 +9,7 @@ struct event {
 	const char *name; /* as it was written, unless a term renames it */
 	/* What to count, the modifiers, and any period or frequency from its own terms. */
 	struct attr attr;
+	uint64_t config_chosen; /* the bits of attr.config that its terms gave, as one or as zero */
 	size_t leader;		/* the index of its group's first event; its own outside a group */
 	bool grouped;		/* written in braces */
 	bool levels_chosen;	/* has u, k or h, so that it may not be narrowed to user space */

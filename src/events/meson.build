@@ -3,6 +3,7 @@ events_sources += files(
   'backend.c',
   'cgroups.c',
   'child.c',
+  'coresight.c',
   'counters.c',
   'counters_read.c',
   'cpus.c',

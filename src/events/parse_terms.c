@@ -3,6 +3,7 @@
 #include <locale.h>
 #include <stdio.h>
 
+#include "events/coresight.h"
 #include "events/names.h"
 #include "events/parser.h"
 
@@ -64,6 +65,7 @@ static int apply_format(struct parser *parser, struct event *event, const struct
 			const char *format)
 {
 	uint64_t value, maximum = 0;
+	struct attr bits = { 0 };
 	int result = term_number(parser, term, &value);
 
 	if (result)
@@ -75,7 +77,35 @@ static int apply_format(struct parser *parser, struct event *event, const struct
 	if (result)
 		return parser_mistake(parser, term->place, "'%s' has the unusable format '%s'",
 				      term->name, format);
+	pmu_format_store(format, maximum, &bits, &maximum);
+	event->config_chosen |= bits.config;
 	return 0;
+}
+
+/* "@NAME" stands for the term sinkid, with the number that the PMU gives that sink. */
+static int apply_sink(struct parser *parser, struct event *event, const struct term *term)
+{
+	const char *format = find_format(event, "sinkid"), *name;
+	struct buffer known = { 0 };
+	uint64_t id, maximum;
+	int result;
+
+	if (!format)
+		return parser_mistake(parser, term->place,
+				      "this event has no sinks to choose from");
+	for (size_t i = 0; (name = cs_sink_at(event->pmu, i, &id)); i++) {
+		if (!strcmp(name, term->name + 1) && !term->has_value &&
+		    !pmu_format_store(format, id, &event->attr, &maximum))
+			return 0;
+	}
+	result = parser_mistake(parser, term->place, "there is no sink '%s'", term->name + 1);
+	cs_sinks_print(event->pmu, &known);
+	if (known.size_bytes && !known.failed)
+		error_remedy(parser->error, "choose one of %s", (const char *)known.bytes);
+	else
+		error_remedy(parser->error, "load the driver of one, such as coresight-tmc");
+	buffer_free(&known);
+	return result;
 }
 
 static int apply_rate(struct parser *parser, struct event *event, const struct term *term)
@@ -138,6 +168,8 @@ static int apply_term(struct parser *parser, struct event *event, const struct t
 		if (!strcmp(term->name, settings[i].name))
 			return settings[i].apply(parser, event, term);
 	}
+	if (term->name[0] == '@')
+		return apply_sink(parser, event, term);
 	if (format)
 		return apply_format(parser, event, term, format);
 	if (event->pmu && !term->has_value && generic_event_find(term->name, &generic) &&

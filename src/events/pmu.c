@@ -73,3 +73,19 @@ int pmu_format_store(const char *format, uint64_t value, struct attr *attr, uint
 	array_free(&bits);
 	return result;
 }
+
+uint64_t pmu_term_value(const struct pmu *pmu, const char *term, const struct attr *attr)
+{
+	const char *format = pmu_value(pmu, PMU_FORMATS, term);
+	struct attr copy = *attr;
+	const uint64_t *word = format ? format_word(format, &copy) : NULL;
+	struct cpu_list bits = { 0 };
+	uint64_t value = 0;
+
+	if (word && !cpu_list_parse(&bits, strchr(format, ':') + 1)) {
+		for (size_t i = 0; i < bits.count && bits.items[i] < 64; i++)
+			value |= (*word >> bits.items[i] & 1) << i;
+	}
+	array_free(&bits);
+	return value;
+}

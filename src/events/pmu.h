@@ -12,7 +12,8 @@ enum pmu_section {
 	PMU_ALIASES, /* "tsc" is "event=0"; "NAME.scale" and "NAME.unit" go with an alias */
 	PMU_CAPS,    /* "max_precise" is "3" */
 	/* By path from the PMU's folder: "nr_addr_filters", "sinks/NAME", "cpuN/ts_source",
-	 * "cpuN/trcidr/REGISTER" and "cpuN/mgmt/REGISTER". */
+	 * "cpuN/trcidr/REGISTER" and "cpuN/mgmt/REGISTER". "cpuN/sinks" is no file: it names the
+	 * sinks that the CPU's source is connected to, between spaces, and is absent if unknown. */
 	PMU_FILES,
 	PMU_SECTION_COUNT
 };
@@ -49,5 +50,7 @@ const char *pmu_value(const struct pmu *pmu, enum pmu_section section, const cha
 /* Spreads a value over the bits that a format names. Returns 0, -EBADMSG for a malformed format,
  * or -ERANGE if the value is above *maximum. */
 int pmu_format_store(const char *format, uint64_t value, struct attr *attr, uint64_t *maximum);
+/* Returns what the attributes hold in a term of the PMU, or zero if it has no such term. */
+uint64_t pmu_term_value(const struct pmu *pmu, const char *term, const struct attr *attr);
 
 #endif

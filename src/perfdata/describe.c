@@ -217,6 +217,12 @@ static bool add_feature(const struct description *description, unsigned int feat
 		return add_pmus(meta, out);
 	case FEATURE_GROUPS:
 		return add_groups(meta, out);
+	case FEATURE_AUXTRACE:
+		buffer_add_u64(out, description->auxtrace_index.size_bytes / SECTION_BYTES);
+		buffer_add(out, description->auxtrace_index.bytes,
+			   description->auxtrace_index.size_bytes);
+		out->failed |= description->auxtrace_index.failed;
+		return meta->has_auxtrace && !description->pipe;
 	case FEATURE_SAMPLE_TIME:
 		buffer_add_u64(out, description->first_time_ns);
 		buffer_add_u64(out, description->last_time_ns);

@@ -13,6 +13,8 @@ struct description {
 	int compression_level;
 	uint64_t plain_bytes, packed_bytes;   /* before and after compression */
 	uint64_t first_time_ns, last_time_ns; /* of samples; zero if unknown */
+	struct buffer auxtrace_index;	      /* a section for each AUXTRACE record */
+	bool pipe;
 	bool final;
 };
 

@@ -73,6 +73,7 @@ struct meta {
 	struct blob tracing_data; /* tracepoint formats */
 	struct blob symbols;	  /* from machine_save_symbols() */
 	const char *cpu_id;
+	bool has_auxtrace; /* only for writing: the file gets an index of its AUXTRACE records */
 
 	/* The rest is only read, never written. */
 	ARRAY(struct meta_symbol_file) symbol_files;

@@ -242,7 +242,9 @@ int writer_open(int fd, const char *name, const struct meta *meta,
 		.name = strdup(name),
 		.pipe = options && options->pipe,
 		.limit_bytes = size_limit_bytes(fd),
-		.description = { .meta = meta, .compression_level = level },
+		.description = { .meta = meta,
+				 .compression_level = level,
+				 .pipe = options && options->pipe },
 		.attr_bytes = describe_attr_bytes(meta),
 		.time_offset = common_time_offset(meta),
 		.zstd = level ? ZSTD_createCCtx() : NULL,
@@ -283,11 +285,24 @@ static void note_sample_times(struct writer *writer, const void *records, size_t
 	}
 }
 
+/* perf looks ahead for these to divide up the trace, and does not look into compressed records. */
+static bool must_stay_plain(const void *records, size_t size_bytes)
+{
+	uint32_t type = size_bytes >= RECORD_HEADER_BYTES ? record_at(records, false).type : 0;
+
+	return type == PERF_RECORD_AUX || type == PERF_RECORD_AUX_OUTPUT_HW_ID ||
+	       type == RECORD_AUXTRACE_INFO || type == RECORD_TIME_CONV;
+}
+
 int writer_add(struct writer *writer, const void *records, size_t size_bytes,
 	       struct sonde_error *error)
 {
+	bool compressed = writer->zstd && !must_stay_plain(records, size_bytes);
+
 	note_sample_times(writer, records, size_bytes);
-	buffer_add(writer->zstd ? &writer->plain : &writer->out, records, size_bytes);
+	if (!compressed)
+		pack(writer);
+	buffer_add(compressed ? &writer->plain : &writer->out, records, size_bytes);
 	writer->round_has_records |= size_bytes > 0;
 	return flush_if_large(writer, error);
 }
@@ -296,6 +311,10 @@ int writer_add_auxtrace(struct writer *writer, const uint8_t record[AUXTRACE_REC
 			struct blob trace, struct sonde_error *error)
 {
 	pack(writer);
+	if (!writer->pipe) {
+		buffer_add_u64(&writer->description.auxtrace_index, writer_size_bytes(writer));
+		buffer_add_u64(&writer->description.auxtrace_index, AUXTRACE_RECORD_BYTES);
+	}
 	buffer_add(&writer->out, record, AUXTRACE_RECORD_BYTES);
 	buffer_add(&writer->out, trace.bytes, trace.size_bytes);
 	writer->round_has_records = true;
@@ -350,6 +369,7 @@ void writer_free(struct writer *writer)
 		return;
 	ZSTD_freeCCtx(writer->zstd);
 	buffer_free(&writer->interim.entries);
+	buffer_free(&writer->description.auxtrace_index);
 	buffer_free(&writer->out);
 	buffer_free(&writer->plain);
 	free(writer->name);

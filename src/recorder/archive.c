@@ -171,7 +171,10 @@ static int remember(struct archive *archive, const struct sonde_record *record,
 	struct sonde_sample trailer;
 	struct sideband sideband;
 
-	if (record->type >= RECORD_USER_START)
+	if (record->type == RECORD_AUXTRACE)
+		return 0;
+	/* A source's ID is told only once. */
+	if (record->type >= RECORD_USER_START || record->type == PERF_RECORD_AUX_OUTPUT_HW_ID)
 		buffer_add(&archive->notes, record->bytes, record->size_bytes);
 	else if (!sideband_parse(roster_attr(archive->stream_options.roster, 0), record, false,
 				 &sideband, &trailer) &&

@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "base/error.h"
 
-#define KNOWN_FLAGS (2ULL * SONDE_RECORD_OFF_CPU - 1)
+#define KNOWN_FLAGS (2ULL * SONDE_RECORD_SNAPSHOT_AT_EXIT - 1)
 #define DURATION_MAX_MS (UINT64_MAX >> 24) /* so that it can be added to a time in nanoseconds */
 
 enum {
@@ -26,6 +26,9 @@ static int check_ranges(const struct sonde_recorder_options *options, struct son
 			    STACK_COPY_MAX_BYTES);
 	if (options->ring_bytes > RING_MAX_BYTES || options->aux_ring_bytes > RING_MAX_BYTES)
 		return fail(error, EINVAL, "a ring has at most %d MiB", RING_MAX_BYTES >> 20);
+	if (options->snapshot_bytes > (options->aux_ring_bytes ?: RING_MAX_BYTES))
+		return fail(error, EINVAL,
+			    "a snapshot cannot be larger than the AUX area (-m ,SIZE)");
 	if (options->compression_level > COMPRESSION_LEVEL_MAX)
 		return fail(error, EINVAL, "the compression level is at most %d",
 			    COMPRESSION_LEVEL_MAX);
@@ -92,6 +95,8 @@ int recorder_settle_options(struct sonde_recorder_options *options, struct sonde
 		options->command = NULL;
 	if (options->switch_size_bytes || options->switch_interval_ms)
 		options->flags |= SONDE_RECORD_SWITCH_OUTPUT;
+	if (options->snapshot_bytes || options->flags & SONDE_RECORD_SNAPSHOT_AT_EXIT)
+		options->flags |= SONDE_RECORD_SNAPSHOT;
 	if (options->flags & SONDE_RECORD_PER_THREAD)
 		options->flags |= SONDE_RECORD_NO_INHERIT;
 	if (options->flags & SONDE_RECORD_OFF_CPU && !(options->flags & SONDE_RECORD_CLOCK)) {

@@ -10,6 +10,8 @@ static bool add_forward_rings(struct collector *collector, struct event_set *set
 
 		if (ring.source->ring.params.backward)
 			continue;
+		if (set == &collector->rig->set && collector->rig->aux.kind)
+			ring.area = &collector->rig->aux.areas.items[i];
 		if (flags & (SONDE_RECORD_AFFINITY_CPU | SONDE_RECORD_AFFINITY_NODE))
 			affinity_near(ring.source->owner->target.cpu,
 				      flags & SONDE_RECORD_AFFINITY_NODE, set->backend->root,
@@ -124,6 +126,8 @@ static int drain_ring(struct collector *collector, struct collector_ring *from,
 		counts->samples += record.type == PERF_RECORD_SAMPLE;
 		counts->throttles += record.type == PERF_RECORD_THROTTLE;
 		counts->overflows += record.type == PERF_RECORD_LOST;
+		if (from->area)
+			aux_area_note(from->area, &record);
 		if (ring->position == ring->end)
 			counts->latest_ns =
 				MAX(counts->latest_ns, roster_time_ns(collector->roster, &record));
@@ -135,8 +139,9 @@ static int drain_ring(struct collector *collector, struct collector_ring *from,
 	return result;
 }
 
-int collector_drain(struct collector *collector, struct buffer *batch)
+static int drain(struct collector *collector, bool with_trace, struct buffer *batch)
 {
+	struct rig *rig = collector->rig;
 	uint64_t busy_rings = 0;
 	int result = 0;
 
@@ -147,7 +152,25 @@ int collector_drain(struct collector *collector, struct buffer *batch)
 		busy_rings += collector->counts.samples > before;
 	}
 	collector->counts.busy_rings = MAX(collector->counts.busy_rings, busy_rings);
+	if (!result && with_trace)
+		result = aux_areas_drain(&rig->aux, &rig->set, collector->counts.latest_ns, batch);
 	return batch->failed ? -ENOMEM : result;
+}
+
+int collector_drain(struct collector *collector, struct buffer *batch)
+{
+	return drain(collector, !collector->rig->aux.snapshot_bytes, batch);
+}
+
+int collector_snapshot_trace(struct collector *collector, struct buffer *batch)
+{
+	struct rig *rig = collector->rig;
+	int result;
+
+	aux_areas_pause(&rig->aux, &rig->set);
+	result = drain(collector, true, batch);
+	aux_areas_resume(&rig->aux, &rig->set);
+	return result;
 }
 
 /* Pausing does not wait for a record that is being written, which takes the place of the oldest.

@@ -19,7 +19,8 @@ enum collector_alarm {
 
 struct collector_ring {
 	struct event_ring *source;
-	cpu_set_t near; /* where to read it from; empty for anywhere */
+	struct aux_area *area; /* or NULL */
+	cpu_set_t near;	       /* where to read it from; empty for anywhere */
 };
 
 /* Running totals of what the forward rings held. */
@@ -56,10 +57,13 @@ bool collector_holds(struct collector *collector, uint64_t size_bytes);
 
 /* The rest add records to a batch, and return 0, -ENOMEM or -EBADMSG. */
 
-/* Empties the forward rings. Copies of the stack lose their unused part. */
+/* Empties the forward rings, and AUX areas that are not overwritten. Copies of the stack lose their
+ * unused part. */
 int collector_drain(struct collector *collector, struct buffer *batch);
 /* Takes from the backward rings, if there are any, what is new and was not overwritten. */
 int collector_snapshot(struct collector *collector, struct buffer *batch);
+/* Stops the trace, empties the forward rings, and takes what is new in overwritten AUX areas. */
+int collector_snapshot_trace(struct collector *collector, struct buffer *batch);
 /* Says how many samples each event has lost since the last call. */
 int collector_count_losses(struct collector *collector, struct buffer *batch);
 

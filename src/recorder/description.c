@@ -150,6 +150,8 @@ int description_build(struct description *description, const struct rig *rig,
 	if (!describe_machine(description, rig->set.backend) ||
 	    !describe_events(&description->meta, rig, options))
 		return fail_memory(error);
+	description->meta.has_auxtrace = rig->aux.kind;
+	description->meta.cpu_id = rig->aux.cpu_id[0] ? rig->aux.cpu_id : NULL;
 	return describe_tracepoints(description, &rig->set, error);
 }
 

@@ -2,6 +2,7 @@
 
 #include "events/diagnosis.h"
 #include "recorder/attributes.h"
+#include "recorder/aux_plan.h"
 #include "recorder/rings.h"
 #include "recorder/waits.h"
 
@@ -27,6 +28,28 @@ static bool needs_tracker(const struct plan *plan, const struct event_list *list
 	return options->flags & SONDE_RECORD_OVERWRITE || options->max_overhead_percent > 0 ||
 	       options->delay_ms || options->ring_bytes || plan->target->kind == TARGET_CPUS ||
 	       !sees_everything(plan, &list->all.items[0]);
+}
+
+/* An event that traces is turned off at times, and so cannot report them either. Without times, the
+ * records of both have to share a ring to be in order. */
+static int add_tracking_beside_trace(const struct plan *plan, struct rig *rig,
+				     struct sonde_error *error)
+{
+	struct event_list *list = rig->aux.timeless ? &rig->list : &rig->tracker_list;
+	int result = event_list_parse(list, plan->backend, "dummy:u", error);
+	struct attr *tracker;
+
+	if (result)
+		return result;
+	tracker = &list->all.items[list->all.count - 1].attr;
+	attributes_choose_tracker(plan, &rig->list.all.items[0].attr, tracker);
+	tracker->flags |= attributes_tracking_flags(plan->options);
+	if (rig->aux.wants_switches || plan->options->flags & SONDE_RECORD_SWITCHES)
+		tracker->flags |= ATTR_CONTEXT_SWITCH;
+	/* It does not wait for a delay with the rest of its set. */
+	if (rig->aux.timeless && plan->target->kind != TARGET_COMMAND)
+		tracker->flags &= ~ATTR_DISABLED;
+	return 0;
 }
 
 static int add_tracking(const struct plan *plan, struct rig *rig, struct sonde_error *error)
@@ -56,7 +79,10 @@ static int open_list(const struct plan *plan, struct rig *rig, struct sonde_erro
 	attributes_choose(plan, &rig->list);
 	for (size_t i = 1; rig->times_waits && i <= WAIT_KIND_COUNT; i++)
 		rig->list.all.items[rig->list.all.count - i].attr.sample_type |= PERF_SAMPLE_PERIOD;
-	result = add_tracking(plan, rig, error);
+	result = aux_plan_choose(plan, rig, error);
+	if (!result)
+		result = (rig->aux.kind ? add_tracking_beside_trace : add_tracking)(plan, rig,
+										    error);
 	if (!result && rig_assign_roles(rig, plan->options->max_overhead_percent > 0))
 		result = fail_memory(error);
 	return result ?: rings_open(plan, rig, error);

@@ -6,6 +6,7 @@
 #include "base/options.h"
 #include "core/choose.h"
 #include "recorder/attributes.h"
+#include "recorder/aux_plan.h"
 #include "recorder/checks.h"
 #include "recorder/clock.h"
 #include "recorder/description.h"
@@ -119,13 +120,29 @@ static bool watches_kernel(const struct event_list *list)
 	return false;
 }
 
+static int describe_trace(struct sonde_recorder *recorder, struct sonde_error *error)
+{
+	struct buffer records = { 0 };
+	int result = aux_plan_preamble(&recorder->rig, &records) ? fail_memory(error) : 0;
+
+	for (size_t at = 0; !result && at < records.size_bytes;) {
+		struct sonde_record record = record_at(records.bytes + at, false);
+
+		result = archive_add(recorder->archive, &record, error);
+		at += record.size_bytes;
+	}
+	buffer_free(&records);
+	return result;
+}
+
 static int begin_file(struct sonde_recorder *recorder, struct sonde_error *error)
 {
 	struct archive_options archive = { .options = &recorder->options,
 					   .roster = &recorder->roster,
 					   .meta = &recorder->description.meta,
 					   .arch = recorder->backend->arch };
-	int result = archive_open(&archive, &recorder->archive, error);
+	int result = archive_open(&archive, &recorder->archive, error)
+			     ?: describe_trace(recorder, error);
 
 	if (!result && !recorder->backend->user_samples_only && watches_kernel(&recorder->rig.list))
 		result = existing_kernel(recorder->archive, recorder->backend->root,
@@ -143,8 +160,12 @@ static int attach(struct sonde_recorder *recorder, struct sonde_error *error)
 	bool data = attributes_tracking_flags(&recorder->options) & ATTR_MMAP_DATA;
 	struct rig *rig = &recorder->rig;
 	bool has_tracker = rig->tracker.slots;
-	int result = has_tracker ? event_set_enable(&rig->tracker, true) : rig_engage(rig, 0);
+	int result = 0;
 
+	if (has_tracker)
+		result = event_set_enable(&rig->tracker, true);
+	else if (!recorder->options.delay_ms)
+		result = rig_engage(rig, 0);
 	if (!result) {
 		result = existing_tasks(recorder->archive, &recorder->target, data, error);
 		if (result)
@@ -246,8 +267,11 @@ void sonde_recorder_stop(struct sonde_recorder *recorder)
 
 int sonde_recorder_dump(struct sonde_recorder *recorder)
 {
-	if (!(recorder->options.flags & (SONDE_RECORD_OVERWRITE | SONDE_RECORD_SWITCH_OUTPUT)) ||
-	    output_is_stdout(recorder->options.output))
+	uint64_t flags = recorder->options.flags;
+
+	if (!(flags & SONDE_RECORD_SNAPSHOT) &&
+	    (!(flags & (SONDE_RECORD_OVERWRITE | SONDE_RECORD_SWITCH_OUTPUT)) ||
+	     output_is_stdout(recorder->options.output)))
 		return -EINVAL;
 	raise_alarm(recorder->dump_fd);
 	return 0;

@@ -73,6 +73,7 @@ int rig_engage(struct rig *rig, unsigned int gear)
 	const struct backend_ops *ops = rig->set.backend->ops;
 	int first_failure = 0;
 
+	rig->aux.running = true;
 	for (size_t site = 0; site < rig->set.site_count; site++) {
 		for (size_t i = 0; i < rig->list.all.count; i++) {
 			struct backend_event *handle = event_set_slot(&rig->set, site, i)->handle;
@@ -92,6 +93,7 @@ int rig_engage(struct rig *rig, unsigned int gear)
 
 void rig_disable(struct rig *rig)
 {
+	rig->aux.running = false;
 	event_set_enable(&rig->set, false);
 	if (rig->tracker.slots)
 		event_set_enable(&rig->tracker, false);
@@ -108,6 +110,7 @@ uint64_t rig_id(const struct rig *rig, size_t event)
 
 void rig_close(struct rig *rig)
 {
+	aux_areas_unmap(&rig->aux, &rig->set);
 	event_set_close(&rig->set);
 	event_set_close(&rig->tracker);
 }
@@ -118,4 +121,7 @@ void rig_free(struct rig *rig)
 	event_list_free(&rig->list);
 	event_list_free(&rig->tracker_list);
 	array_free(&rig->roles);
+	array_free(&rig->aux.pmu.cpus);
+	buffer_free(&rig->aux.info);
+	rig->aux = (struct aux_recording){ 0 };
 }

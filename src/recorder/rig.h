@@ -9,6 +9,7 @@
 #define RECORDER_RIG_H
 
 #include "events/set.h"
+#include "recorder/aux_areas.h"
 
 enum {
 	RIG_GEARS = 8 /* the first is the rate that was asked for */
@@ -32,6 +33,8 @@ struct rig {
 	 * reports those, the list is empty and the set closed. */
 	struct event_list tracker_list;
 	struct event_set tracker;
+
+	struct aux_recording aux;
 };
 
 /* Returns by how much a gear divides the rate. */

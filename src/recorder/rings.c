@@ -20,6 +20,9 @@ enum {
 	/* The reader is woken when this part of a ring is full. */
 	WATERMARK_DIVISOR = 4,
 
+	AUX_AREA_BYTES = 4 << 20,
+	AUX_AREA_RINGS = 8, /* when room is short, an area keeps the size of so many rings */
+
 	PLAIN_SAMPLE_BYTES = 512,
 	ASSUMED_RATE_HZ = 32000, /* of an event that is sampled by period */
 	STACK_COPIES_IN_RING = 32,
@@ -31,6 +34,7 @@ struct sizing {
 	struct rig *rig;
 	bool overwrite;
 	size_t ring_count;
+	size_t aux_bytes; /* of each area; zero without trace */
 };
 
 static size_t power_of_two_from(uint64_t size_bytes)
@@ -42,13 +46,22 @@ static size_t power_of_two_from(uint64_t size_bytes)
 	return power;
 }
 
+static bool copies_stacks(const struct event_list *list)
+{
+	for (size_t i = 0; i < list->all.count; i++) {
+		if (list->all.items[i].attr.sample_type & PERF_SAMPLE_STACK_USER)
+			return true;
+	}
+	return false;
+}
+
 /* Returns zero if no stacks are copied. */
 static uint32_t stack_copy_bytes(const struct sizing *sizing, size_t ring_bytes)
 {
 	const struct sonde_recorder_options *options = sizing->plan->options;
 	size_t size_bytes = SHORT_STACK_COPY_BYTES;
 
-	if (!(sizing->rig->list.all.items[0].attr.sample_type & PERF_SAMPLE_STACK_USER))
+	if (!copies_stacks(&sizing->rig->list))
 		return 0;
 	if (options->stack_copy_bytes)
 		size_bytes = ROUND_UP(options->stack_copy_bytes, sizeof(uint64_t));
@@ -71,7 +84,8 @@ static size_t wanted_ring_bytes(const struct sizing *sizing)
 		const struct attr *attr = &sizing->rig->list.all.items[i].attr;
 		uint64_t rate_hz = attr->flags & ATTR_FREQ ? attr->sample_period : ASSUMED_RATE_HZ;
 
-		second_bytes += attr->sample_period ? rate_hz * sample_bytes : 0;
+		if (attr->sample_period && !(sizing->rig->aux.kind && i == sizing->rig->aux.event))
+			second_bytes += rate_hz * sample_bytes;
 	}
 	size_bytes = sizing->overwrite ? second_bytes * OVERWRITE_RING_SECONDS
 				       : second_bytes / RING_SECOND_DIVISOR;
@@ -82,10 +96,20 @@ static size_t wanted_ring_bytes(const struct sizing *sizing)
 	return size_bytes;
 }
 
+static size_t wanted_aux_bytes(const struct plan *plan, const struct rig *rig)
+{
+	const struct sonde_recorder_options *options = plan->options;
+
+	if (!rig->aux.kind)
+		return 0;
+	return power_of_two_from(options->aux_ring_bytes ?: options->snapshot_bytes ?: AUX_AREA_BYTES);
+}
+
 static uint64_t all_mappings_bytes(const struct sizing *sizing, size_t ring_bytes)
 {
 	return (uint64_t)sizing->ring_count *
-	       ring_mapping_bytes(&(struct ring_params){ .data_bytes = ring_bytes });
+	       (ring_mapping_bytes(&(struct ring_params){ .data_bytes = ring_bytes }) +
+		sizing->aux_bytes);
 }
 
 static int open_and_map(const struct plan *plan, struct target *target, struct event_list *list,
@@ -118,11 +142,21 @@ static int try_sizes(const struct sizing *sizing, size_t ring_bytes, size_t trac
 	int result;
 
 	*too_large = false;
-	for (size_t i = 0; i < rig->list.all.count; i++)
-		rig->list.all.items[i].attr.sample_stack_user =
-			stack_copy_bytes(sizing, ring_bytes);
+	for (size_t i = 0; i < rig->list.all.count; i++) {
+		struct attr *attr = &rig->list.all.items[i].attr;
+
+		if (attr->sample_type & PERF_SAMPLE_STACK_USER)
+			attr->sample_stack_user = stack_copy_bytes(sizing, ring_bytes);
+	}
+	if (sizing->aux_bytes && !rig->aux.snapshot_bytes)
+		rig->list.all.items[rig->aux.event].attr.aux_watermark =
+			sizing->aux_bytes / WATERMARK_DIVISOR;
 	result = open_and_map(sizing->plan, sizing->plan->target, &rig->list, &rig->set, &params,
 			      too_large, error);
+	if (!result && sizing->aux_bytes) {
+		result = aux_areas_map(&rig->aux, &rig->set, sizing->aux_bytes, error);
+		*too_large = result == -EPERM || result == -ENOMEM;
+	}
 	if (!result && tracker_bytes)
 		result = open_and_map(
 			sizing->plan, sizing->plan->tracked, &rig->tracker_list, &rig->tracker,
@@ -156,14 +190,17 @@ static void note_smaller_rings(const struct sizing *sizing, size_t wanted_bytes,
 	       why.message, why.remedy);
 }
 
-/* Makes one of the two sizes smaller. Returns false if neither can be. */
-static bool shrink(size_t *ring_bytes, size_t *tracker_bytes)
+/* Makes one of the sizes smaller. Returns false if none can be. */
+static bool shrink(size_t *ring_bytes, size_t *tracker_bytes, size_t *aux_bytes)
 {
 	size_t *size_bytes = ring_bytes;
 
 	if (*tracker_bytes > *ring_bytes ||
 	    *tracker_bytes > MAX(*ring_bytes / 4, TRACKER_RING_MIN_BYTES))
 		size_bytes = tracker_bytes;
+	if (*aux_bytes > AUX_AREA_RINGS * *ring_bytes ||
+	    (*aux_bytes && *size_bytes <= ring_page_bytes()))
+		size_bytes = aux_bytes;
 	if (*size_bytes <= ring_page_bytes())
 		return false;
 	*size_bytes /= 2;
@@ -196,6 +233,7 @@ int rings_open(const struct plan *plan, struct rig *rig, struct sonde_error *err
 		.rig = rig,
 		.overwrite = plan->options->flags & SONDE_RECORD_OVERWRITE,
 		.ring_count = count_rings(plan),
+		.aux_bytes = wanted_aux_bytes(plan, rig),
 	};
 	size_t wanted_bytes = wanted_ring_bytes(&sizing), ring_bytes = wanted_bytes;
 	size_t tracker_bytes = rig->tracker_list.all.count ? TRACKER_RING_BYTES : 0;
@@ -205,16 +243,21 @@ int rings_open(const struct plan *plan, struct rig *rig, struct sonde_error *err
 
 	plan->backend->ops->limits(plan->backend, &limits);
 	while (all_mappings_bytes(&sizing, ring_bytes + tracker_bytes) > limits.ring_bytes &&
-	       shrink(&ring_bytes, &tracker_bytes))
+	       shrink(&ring_bytes, &tracker_bytes, &sizing.aux_bytes))
 		continue;
 	/* The user's other rings count too, and only trying shows that. The watermark and the size
 	 * of the copy are fixed when an event is opened, so each try opens them anew. */
 	while ((result = try_sizes(&sizing, ring_bytes, tracker_bytes, &too_large, error))) {
-		if (!too_large || !shrink(&ring_bytes, &tracker_bytes))
+		if (!too_large || !shrink(&ring_bytes, &tracker_bytes, &sizing.aux_bytes))
 			return result;
 		obstacle = -result;
 	}
-	if (ring_bytes < wanted_bytes)
+	if (sizing.aux_bytes < wanted_aux_bytes(plan, rig))
+		notify(plan->notifier,
+		       "using trace areas of %zu KiB, as no more memory could be locked; raise the "
+		       "limit with ulimit -l",
+		       sizing.aux_bytes / 1024);
+	else if (ring_bytes < wanted_bytes)
 		note_smaller_rings(&sizing, wanted_bytes, ring_bytes, obstacle);
 	return 0;
 }

@@ -45,5 +45,7 @@ size_t roster_event(const struct roster *roster, const struct sonde_record *reco
 
 uint64_t roster_time_ns(const struct roster *roster, const struct sonde_record *record)
 {
+	if (record->type == RECORD_AUXTRACE)
+		return aux_record_time_ns(record);
 	return field(record, roster->layout.time_offset, roster->layout.time_from_end);
 }

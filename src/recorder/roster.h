@@ -20,7 +20,7 @@ void roster_free(struct roster *roster);
 
 /* Returns an index into the rig's list; zero for a record that names none of its events. */
 size_t roster_event(const struct roster *roster, const struct sonde_record *record);
-/* Returns zero for a record of the recorder's own. */
+/* Returns zero for a record of the recorder's own, other than AUXTRACE. */
 uint64_t roster_time_ns(const struct roster *roster, const struct sonde_record *record);
 
 static inline const struct attr *roster_attr(const struct roster *roster, size_t event)

@@ -24,6 +24,7 @@ struct rounds {
 	uint64_t now_ms;
 	uint64_t passed_ms; /* when the rings were last read */
 	uint64_t enable_ms, switch_ms;
+	bool took_snapshot;
 	uint64_t counted_ms, counted_overflows; /* when losses were last counted */
 };
 
@@ -47,17 +48,6 @@ static bool has_ended(const struct rounds *rounds, int alarms)
 		rounds->parts.rig->set.backend->ops->wait_command(command, false);
 	return alarms & 1 << ALARM_STOP || (command && command->ended) ||
 	       target_has_ended(rounds->parts.target);
-}
-
-static bool dump_is_due(struct rounds *rounds, int alarms)
-{
-	eventfd_t requests;
-
-	if (rounds->now_ms >= rounds->switch_ms) {
-		rounds->switch_ms = rounds->now_ms + rounds->parts.options->switch_interval_ms;
-		return true;
-	}
-	return alarms & 1 << ALARM_DUMP && !eventfd_read(rounds->parts.dump_fd, &requests);
 }
 
 static int pass(struct rounds *rounds)
@@ -101,6 +91,35 @@ static int end_file(struct rounds *rounds, enum batch_kind kind)
 	return result ?: worker_submit(rounds->parts.worker, &rounds->batch, kind);
 }
 
+static int dump_if_due(struct rounds *rounds, int alarms)
+{
+	const struct sonde_recorder_options *options = rounds->parts.options;
+	eventfd_t requests;
+	bool asked = alarms & 1 << ALARM_DUMP && !eventfd_read(rounds->parts.dump_fd, &requests);
+	bool ends_file =
+		asked && options->flags & (SONDE_RECORD_OVERWRITE | SONDE_RECORD_SWITCH_OUTPUT);
+	int result = 0;
+
+	if (rounds->now_ms >= rounds->switch_ms) {
+		rounds->switch_ms = rounds->now_ms + options->switch_interval_ms;
+		ends_file = true;
+	}
+	if (asked && options->flags & SONDE_RECORD_SNAPSHOT) {
+		rounds->took_snapshot = true;
+		result = collector_snapshot_trace(rounds->parts.collector, &rounds->batch);
+	}
+	return result || !ends_file ? result : end_file(rounds, BATCH_DUMP);
+}
+
+/* Without any snapshot there would be nothing to show for the run. */
+static bool last_snapshot_is_due(const struct rounds *rounds)
+{
+	uint64_t flags = rounds->parts.options->flags;
+
+	return flags & SONDE_RECORD_SNAPSHOT_AT_EXIT ||
+	       (flags & SONDE_RECORD_SNAPSHOT && !rounds->took_snapshot);
+}
+
 static int loop(struct rounds *rounds)
 {
 	const struct rounds_parts *parts = &rounds->parts;
@@ -116,8 +135,7 @@ static int loop(struct rounds *rounds)
 			rounds->enable_ms = NEVER;
 			rig_engage(parts->rig, 0);
 		}
-		if (dump_is_due(rounds, alarms))
-			result = end_file(rounds, BATCH_DUMP);
+		result = dump_if_due(rounds, alarms);
 		if (result || has_ended(rounds, alarms))
 			break;
 		if (rounds->watch || rounds->now_ms - rounds->passed_ms >= LAZY_ROUND_MS ||
@@ -153,6 +171,8 @@ int rounds_run(const struct rounds_parts *parts, struct sonde_error *error)
 	if (!result)
 		result = loop(&rounds);
 	rig_disable(parts->rig);
+	if (!result && last_snapshot_is_due(&rounds))
+		result = collector_snapshot_trace(parts->collector, &rounds.batch);
 	if (!result)
 		result = end_file(&rounds, BATCH_LAST);
 	if (moves)

@@ -1,5 +1,7 @@
 #include "recorder/stream.h"
 
+#include <sys/mman.h>
+
 #include "recorder/clock.h"
 #include "recorder/waits.h"
 #include "unwind/unwind.h"
@@ -46,6 +48,7 @@ int stream_open(const struct stream_options *options, struct stream **stream,
 		return fail_memory(error);
 	opened->options = *options;
 	opened->waits = (struct waits){ .store = store_wait, .context = opened };
+	opened->summary.has_trace = options->meta->has_auxtrace;
 	for (size_t i = 0; i < options->meta->events.count; i++)
 		options->events[i] = (struct sonde_recorder_event_summary){
 			.name = options->meta->events.items[i].name
@@ -177,6 +180,32 @@ static int add_sample(struct stream *stream, size_t event, const struct sonde_re
 	return writer_add(stream->writer, record->bytes, record->size_bytes, error);
 }
 
+static int add_trace(struct stream *stream, const struct sonde_record *record,
+		     struct sonde_error *error)
+{
+	struct blob trace = aux_record_trace(record);
+
+	stream->summary.trace_bytes += trace.size_bytes;
+	return writer_add_auxtrace(stream->writer, record->bytes, trace, error);
+}
+
+/* Only decoding will tell which code ran, so every binary is marked as if it had a sample. */
+static int note_for_trace(struct stream *stream, const struct sideband *record)
+{
+	bool maps = record->type == PERF_RECORD_MMAP || record->type == PERF_RECORD_MMAP2;
+
+	if (record->type == PERF_RECORD_AUX)
+		stream->summary.trace_truncations +=
+			!!(record->aux.flags & PERF_AUX_FLAG_TRUNCATED);
+	if (!maps || !(record->mmap.protection & PROT_EXEC))
+		return 0;
+	return machine_mark_sample(stream->machine,
+				   &(struct sonde_sample){ .misc = record->misc,
+							   .pid = record->pid,
+							   .tid = record->tid,
+							   .ip = record->mmap.start });
+}
+
 int stream_add(struct stream *stream, const struct sonde_record *record, struct sonde_error *error)
 {
 	size_t event = roster_event(stream->options.roster, record);
@@ -186,6 +215,8 @@ int stream_add(struct stream *stream, const struct sonde_record *record, struct 
 	stream->round_has_records = true;
 	if (record->type == PERF_RECORD_SAMPLE)
 		return add_sample(stream, event, record, error);
+	if (record->type == RECORD_AUXTRACE)
+		return add_trace(stream, record, error);
 	if (record->type < RECORD_USER_START &&
 	    !sideband_parse(roster_attr(stream->options.roster, event), record, false, &sideband,
 			    &trailer)) {
@@ -200,6 +231,7 @@ int stream_add(struct stream *stream, const struct sonde_record *record, struct 
 				return result;
 		}
 		if (machine_apply(stream->machine, &sideband) ||
+		    (stream->summary.has_trace && note_for_trace(stream, &sideband)) ||
 		    !tally_add(&stream->tally, (int)roster_named(stream->options.roster, event),
 			       &sideband, &trailer))
 			return fail_memory(error);

@@ -70,6 +70,8 @@ static int add_pending(struct worker *worker, const struct buffer *records)
 		sorted = sorted && entry.time_ns >= worker->latest_ns;
 		worker->latest_ns = MAX(worker->latest_ns, entry.time_ns);
 		offset += record.size_bytes;
+		if (record.type == RECORD_AUXTRACE)
+			offset += aux_record_trace(&record).size_bytes;
 	}
 	if (!sorted)
 		array_sort(&worker->pending, compare_pending);
