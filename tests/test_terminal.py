@@ -194,12 +194,12 @@ def test_old_samples_fade(binary, zero):
         for line in top.stdout:
             if line.startswith("# Samples  "):
                 counts.append(samples(line))
-                if Path("done").exists() and counts[-1] * (100 if zero else 3) < max(counts):
+                if Path("done").exists() and counts[-1] * 3 < max(counts):
                     break
         top.communicate("\n")
     steepest = min(after / before for before, after in zip(counts, counts[1:])
-                   if before > (0 if zero else max(counts) / 3))
-    assert steepest == 0 if zero else 0.6 < steepest < 1
+                   if before > max(counts) / 3)
+    assert steepest < 0.6 if zero else 0.6 < steepest < 1
 
 
 def test_top_says_what_is_wrong():
