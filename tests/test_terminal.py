@@ -202,6 +202,11 @@ def test_old_samples_fade(binary, zero):
     assert steepest < 0.6 if zero else 0.6 < steepest < 1
 
 
+def test_top_shows_loss(binary):
+    done = sonde("top", "--backend", "kernel", "-g", "-m", 1, "-F", 20000, binary)
+    assert re.match(r"[1-9]\d* samples; .* larger -m", summary(updates(done.stdout)[-1])["Lost"])
+
+
 def test_top_says_what_is_wrong():
     assert "no-such-program" in sonde("top", "no-such-program", status=1).stderr
     assert "--sort key" in sonde("top", "-s", "colour", "touch", "ran", status=2).stderr

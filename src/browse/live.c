@@ -12,7 +12,7 @@ enum {
 	DECAY_KEPT = 7,
 	DECAY_WHOLE = 8,
 	/* Sites outlive their samples, and are swept when this many have been added. */
-	SITES_PER_SWEEP = 1 << 17,
+	SITES_PER_SWEEP = 1 << 15,
 };
 
 struct live {
