@@ -4,6 +4,7 @@ project('sonde', 'c', version: '0.1.0', license: 'MIT', meson_version: '>=1.0',
 cc = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64',
   '-DSONDE_VERSION="@0@"'.format(meson.project_version()),
+  '-DSONDE_LIBDIR="@0@"'.format(get_option('libdir')),
   '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat=2', '-Wundef', '-Wvla',
   '-Wwrite-strings', '-Wpointer-arith', '-Wno-format-nonliteral',
   cc.get_supported_arguments('-Wno-format-truncation'), language: 'c')

@@ -107,6 +107,8 @@ int command_list(int argc, char **argv)
 			 "leave out the descriptions of vendor events") },
 		{ OPTION(0, "backend", STRING, &options.backend, "NAME",
 			 "kernel, core or auto (default: auto)") },
+		{ OPTION(0, "emulate", STRING, &options.emulated_arch, "ARCH",
+			 "list the emulator's events for arm64, arm or s390x") },
 		{ 0 },
 	};
 	const struct usage usage = {

@@ -84,6 +84,7 @@ static int parse(struct record_request *request, const struct option_spec *flag_
 			affinity) },
 		{ OPTION(0, "backend", STRING, &options->backend, "NAME",
 			 "kernel or core (default: the core only if the kernel refuses)") },
+		EMULATION_OPTIONS(&request->emulation),
 		{ OPTION('q', "quiet", FLAG, &request->quiet, NULL, "print nothing but errors") },
 		{ VALUE(0, "aio", NULL, "N", NULL, aio), .implied_value = "1" },
 		{ ALWAYS_SO('T', "timestamp") },
@@ -129,6 +130,7 @@ static int parse_with_flags(struct record_request *request, int argc, char **arg
 int record_request_parse(struct record_request *request, int argc, char **argv)
 {
 	struct sonde_recorder_options *options = &request->options;
+	const char *mistake;
 	int first;
 
 	*request = (struct record_request){
@@ -138,6 +140,9 @@ int record_request_parse(struct record_request *request, int argc, char **argv)
 	first = parse_with_flags(request, argc, argv);
 	if (first < 0)
 		return first;
+	mistake = emulation_choice_settle(&request->emulation, &options->emulation);
+	if (mistake)
+		return -usage_error("record", "%s", mistake) - 1;
 	if (first == argc && !target_was_named(&request->target))
 		return -usage_error("record", "name a command to record, or use -p or -a") - 1;
 	request->command_line = calloc(argc + 2, sizeof(*request->command_line));

@@ -11,6 +11,7 @@ struct record_request {
 	struct sonde_recorder_options options;
 	struct sonde_target target;
 	struct event_choice events;
+	struct emulation_choice emulation;
 	const char **command_line;
 	bool quiet;
 };

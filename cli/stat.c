@@ -259,6 +259,7 @@ int command_stat(int argc, char **argv)
 		.output = "-",
 	};
 	struct event_choice events = { 0 };
+	struct emulation_choice emulation = { 0 };
 	bool by_cpu = false, by_thread = false, no_inherit = false;
 	uint64_t delay_ms = 0;
 	const struct option_spec specs[] = {
@@ -294,6 +295,7 @@ int command_stat(int argc, char **argv)
 		{ OPTION(0, "append", FLAG, &job.append, NULL, "add to that file") },
 		{ OPTION(0, "backend", STRING, &job.options.backend, "NAME",
 			 "kernel, core or auto (default: auto)") },
+		EMULATION_OPTIONS(&emulation),
 		{ 0 },
 	};
 	const struct usage usage = {
@@ -319,7 +321,8 @@ int command_stat(int argc, char **argv)
 			job.layout.separator = "\t";
 		job.layout.intervals = job.interval_ms;
 		job.layout.repeated = job.runs != 1;
-		conflict = find_conflict(&job, by_cpu, by_thread);
+		conflict = emulation_choice_settle(&emulation, &job.options.emulation)
+				   ?: find_conflict(&job, by_cpu, by_thread);
 		status = conflict ? usage_error("stat", "%s", conflict) : run_job(&job);
 	}
 	event_choice_free(&events);

@@ -16,6 +16,18 @@ const char *target_parse_all_cpus(void *all_cpus, const char *value)
 	return NULL;
 }
 
+const char *emulation_choice_settle(struct emulation_choice *choice,
+				    const struct sonde_emulation **emulation)
+{
+	struct sonde_emulation *chosen = &choice->emulation;
+
+	chosen->size = sizeof(*chosen);
+	*emulation = choice->wanted ? chosen : NULL;
+	if (!choice->wanted && (chosen->sysroot || chosen->cpu_count || chosen->settings))
+		return "--sysroot, --emulate-cpus and --emulate-with need --emulate";
+	return NULL;
+}
+
 const char *event_choice_add(void *target, const char *value)
 {
 	struct event_choice *choice = target;

@@ -2,6 +2,7 @@
 #ifndef CLI_TARGET_H
 #define CLI_TARGET_H
 
+#include <sonde/emulation.h>
 #include <sonde/target.h>
 
 #include "options.h"
@@ -11,6 +12,12 @@ struct event_choice {
 	const char **events; /* ends with NULL; is NULL itself without -e */
 	char **filters;	     /* NULL for events without one */
 	size_t count;
+};
+
+/* --emulate and the options that go with it. All zero is no emulation. */
+struct emulation_choice {
+	bool wanted;
+	struct sonde_emulation emulation;
 };
 
 /* Entries for a table of options. The target starts as { .size = sizeof(struct sonde_target) }. */
@@ -32,7 +39,21 @@ struct event_choice {
 	{ OPTION(0, "filter", CALLBACK, (choice), "FILTER",                                     \
 		 "keep the hits of the last -e that match, such as 'fd == 1'"),                 \
 	  .parse = event_choice_add_filter }
+
+#define EMULATION_OPTIONS(choice)                                                               \
+	{ OPTION(0, "emulate", FLAG, &(choice)->wanted, NULL,                                   \
+		 "run an Arm or s390x program under QEMU, with emulated PMUs") },               \
+	{ OPTION(0, "sysroot", STRING, &(choice)->emulation.sysroot, "DIR",                     \
+		 "where its loader and libraries are") },                                       \
+	{ OPTION(0, "emulate-cpus", NUMBER, &(choice)->emulation.cpu_count, "N",                \
+		 "how many CPUs to emulate (default: 4)") },                                    \
+	{ OPTION(0, "emulate-with", STRING, &(choice)->emulation.settings, "NAME=VALUE,...",    \
+		 "choose the emulated hardware") }
 /* clang-format on */
+
+/* Sets *emulation to the choice, or to NULL without --emulate. Returns NULL, or what is wrong. */
+const char *emulation_choice_settle(struct emulation_choice *choice,
+				    const struct sonde_emulation **emulation);
 
 /* Whether an option named something to watch, so that no command is needed. */
 bool target_was_named(const struct sonde_target *target);

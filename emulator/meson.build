@@ -1,3 +1,19 @@
 # The machine and its device models are part of libsonde. Their headers are "emulator/NAME.h".
-emulator_sources = []
+emulator_sources = files(
+  'blocks.c',
+  'command.c',
+  'counters.c',
+  'devices.c',
+  'emulator.c',
+  'endings.c',
+  'loop.c',
+  'mail.c',
+  'program.c',
+  'qemu.c',
+  'replay.c',
+  'sampled.c',
+  'shadow.c',
+  'threads.c',
+)
+subdir('plugin')
 emulator_sources += files('encoders/encoder.c', 'encoders/etm3.c', 'encoders/etm4.c', 'encoders/view.c')

@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <sonde/emulation.h>
 #include <sonde/error.h>
 #include <sonde/target.h>
 
@@ -113,6 +114,8 @@ struct sonde_recorder_options {
 	void *file_done_context;
 	/* The most that a snapshot takes from each area. Implies SONDE_RECORD_SNAPSHOT. */
 	uint64_t snapshot_bytes;
+	/* If set, the command is an Arm or s390x program, and runs under QEMU. */
+	const struct sonde_emulation *emulation;
 };
 
 /* Prepares the command, without running it yet, and opens the events. No file is touched.

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+#include <sonde/emulation.h>
 #include <sonde/error.h>
 #include <sonde/target.h>
 
@@ -31,6 +32,8 @@ struct sonde_stat_options {
 	uint16_t no_inherit;	    /* if not zero, new threads and children are left out */
 	sonde_notice_fn *notice;
 	void *notice_context;
+	/* If set, the command is an Arm or s390x program, and runs under QEMU. */
+	const struct sonde_emulation *emulation;
 };
 
 enum sonde_stat_state {

@@ -37,6 +37,7 @@ struct sonde_list_options {
 	const char *backend;	 /* "kernel", "core" or "auto" */
 	sonde_notice_fn *notice; /* told of what cannot be listed or used, and why */
 	void *notice_context;
+	const char *emulated_arch; /* "arm64", "arm" or "s390x", for the events of the emulator */
 };
 
 typedef int sonde_listed_event_fn(void *context, const struct sonde_listed_event *event);

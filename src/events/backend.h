@@ -118,6 +118,17 @@ struct backend_ops {
 	void (*free)(struct backend *backend);
 };
 
+/* A machine other than the one that sonde runs on. This kernel's version, CPUs and resource usage
+ * say nothing about it, and perf's default events do not exist there. */
+struct backend_guest {
+	const char *cpu_description;
+	const char *sampled_events; /* these three are its defaults */
+	uint64_t period;
+	const char *counted_events;
+	uint16_t chain_frames; /* its call chains are exact up to this depth, and need no unwinding
+				*/
+};
+
 /* A backend puts this at the start of its own state. */
 struct backend {
 	const struct backend_ops *ops;
@@ -125,6 +136,7 @@ struct backend {
 	enum arch arch;		/* of the code that it observes */
 	const char *root;	/* what comes before "/proc" and "/sys"; usually empty */
 	bool user_samples_only; /* time in the kernel is charged to the user code that caused it */
+	const struct backend_guest *guest; /* NULL if it observes this machine */
 	struct pmu_list pmus;
 	bool pmus_listed;
 };

@@ -27,6 +27,8 @@ static void choose_rate(const struct plan *plan, struct event *event, uint64_t h
 		/* Its own terms outrank the options. */
 	} else if (options->period || (discrete && !options->frequency_hz)) {
 		attr->sample_period = options->period ? options->period : 1;
+	} else if (plan->backend->guest && !options->frequency_hz) {
+		attr->sample_period = plan->backend->guest->period;
 	} else {
 		attr->sample_period =
 			options->frequency_hz ? options->frequency_hz : DEFAULT_FREQUENCY_HZ;
@@ -56,7 +58,9 @@ static void choose_call_graph(const struct plan *plan, struct attr *attr)
 	attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
 	if (attr->flags & ATTR_EXCLUDE_KERNEL)
 		attr->flags |= ATTR_EXCLUDE_CALLCHAIN_KERNEL;
-	if (mode == SONDE_CALL_GRAPH_LBR) {
+	if (plan->backend->guest && mode <= SONDE_CALL_GRAPH_FP) {
+		attr->sample_max_stack = plan->backend->guest->chain_frames;
+	} else if (mode == SONDE_CALL_GRAPH_LBR) {
 		attr->sample_type |= PERF_SAMPLE_BRANCH_STACK;
 		attr->branch_sample_type = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_CALL_STACK |
 					   PERF_SAMPLE_BRANCH_NO_CYCLES |

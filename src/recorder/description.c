@@ -29,6 +29,18 @@ static const char *read_cpu_name(struct description *description, const char *ro
 	return description->cpu[0] ? description->cpu : NULL;
 }
 
+static bool describe_guest(struct meta *meta, struct backend *backend)
+{
+	struct cpu_list cpus = { 0 };
+	int result = backend->ops->cpus(backend, &cpus);
+
+	meta->os_release = NULL;
+	meta->cpu_description = backend->guest->cpu_description;
+	meta->cpus_online = meta->cpus_available = (uint32_t)cpus.count;
+	array_free(&cpus);
+	return !result;
+}
+
 static bool describe_machine(struct description *description, struct backend *backend)
 {
 	struct meta *meta = &description->meta;
@@ -43,7 +55,7 @@ static bool describe_machine(struct description *description, struct backend *ba
 	meta->backend = backend->name;
 	meta->cpus_online = (uint32_t)sysconf(_SC_NPROCESSORS_ONLN);
 	meta->cpus_available = (uint32_t)sysconf(_SC_NPROCESSORS_CONF);
-	if (backend_list_pmus(backend))
+	if (backend_list_pmus(backend) || (backend->guest && !describe_guest(meta, backend)))
 		return false;
 	for (size_t i = 0; i < backend->pmus.all.count; i++) {
 		const struct pmu *pmu = &backend->pmus.all.items[i];

@@ -147,6 +147,10 @@ int plan_open(const struct plan *plan, struct rig *rig, struct sonde_error *erro
 		return open_with_waits(plan, rig, error);
 	if (options->events && options->events[0])
 		return open_named(plan, options->events, options->filters, rig, error);
+	if (plan->backend->guest)
+		return open_named(plan,
+				  (const char *[]){ plan->backend->guest->sampled_events, NULL },
+				  NULL, rig, error);
 	result = open_named(plan, (const char *[]){ "cycles", NULL }, NULL, rig, error);
 	if (!code_means_unsupported(-result))
 		return result;

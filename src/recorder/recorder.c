@@ -5,6 +5,7 @@
 
 #include "base/options.h"
 #include "core/choose.h"
+#include "emulator/emulator.h"
 #include "recorder/attributes.h"
 #include "recorder/aux_plan.h"
 #include "recorder/checks.h"
@@ -73,6 +74,20 @@ static int open_events(struct sonde_recorder *recorder, struct sonde_error *erro
 	return description_build(&recorder->description, &recorder->rig, &recorder->options, error);
 }
 
+static int choose_backend(struct sonde_recorder *recorder, struct sonde_error *error)
+{
+	const struct sonde_recorder_options *options = &recorder->options;
+	const struct emulator_request request = { .emulation = options->emulation,
+						  .command = options->command,
+						  .backend = options->backend,
+						  .target = options->target,
+						  .notifier = &recorder->notifier };
+
+	if (options->emulation)
+		return emulator_backend_new(&request, &recorder->backend, error);
+	return backend_choose(options->backend, &recorder->notifier, &recorder->backend, error);
+}
+
 static int prepare(struct sonde_recorder *recorder, struct sonde_error *error)
 {
 	const struct sonde_recorder_options *options = &recorder->options;
@@ -84,7 +99,7 @@ static int prepare(struct sonde_recorder *recorder, struct sonde_error *error)
 	recorder->dump_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 	if (recorder->stop_fd < 0 || recorder->dump_fd < 0)
 		return fail_system(error, errno, "cannot create an eventfd");
-	result = backend_choose(options->backend, &recorder->notifier, &recorder->backend, error);
+	result = choose_backend(recorder, error);
 	if (!result && options->command)
 		result = recorder->backend->ops->launch(recorder->backend, &launch,
 							&recorder->command, error);

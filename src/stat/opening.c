@@ -14,12 +14,15 @@ static const char *const details[] = {
 static int parse_events(struct sonde_stat *stat, struct sonde_error *error)
 {
 	const struct sonde_stat_options *options = &stat->options;
-	const char *const defaults[] = {
+	const struct backend_guest *guest = stat->backend->guest;
+	const char *const of_guest[] = { guest ? guest->counted_events : NULL, NULL };
+	const char *const of_perf[] = {
 		stat->target.kind == TARGET_CPUS ? "cpu-clock" : "task-clock",
 		"context-switches,cpu-migrations,page-faults",
 		"cycles,instructions,branches,branch-misses",
 		NULL,
 	};
+	const char *const *defaults = guest ? of_guest : of_perf;
 	bool named = options->events && options->events[0];
 	int result =
 		event_list_parse_all(&stat->list, stat->backend, named ? options->events : defaults,
@@ -49,7 +52,8 @@ static void set_attributes(const struct sonde_stat *stat, struct event *event, b
 /* Resource usage covers a command's whole life with its children; /proc, a thread on any CPU. */
 bool stat_uses_usage(const struct sonde_stat *stat, const struct event *event)
 {
-	if (!stat_refusal(stat, event) || usage_kind_of(event) == USAGE_KIND_COUNT)
+	if (stat->backend->guest || !stat_refusal(stat, event) ||
+	    usage_kind_of(event) == USAGE_KIND_COUNT)
 		return false;
 	if (stat->target.kind == TARGET_COMMAND)
 		return event->attr.flags & ATTR_INHERIT && !stat->options.delay_ns;

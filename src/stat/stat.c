@@ -6,6 +6,7 @@
 
 #include "base/options.h"
 #include "core/choose.h"
+#include "emulator/emulator.h"
 
 #define NS_PER_SECOND 1000000000ULL
 /* How often to look for an end that no descriptor announces. */
@@ -73,6 +74,21 @@ int stat_new_on(struct backend *backend, const struct sonde_stat_options *option
 	return result;
 }
 
+static int stat_emulated(const struct sonde_stat_options *options, struct sonde_stat **stat,
+			 struct sonde_error *error)
+{
+	const struct notifier notifier = { options->notice, options->notice_context };
+	const struct emulator_request request = { .emulation = options->emulation,
+						  .command = options->command,
+						  .backend = options->backend,
+						  .target = options->target,
+						  .notifier = &notifier };
+	struct backend *backend;
+
+	return emulator_backend_new(&request, &backend, error)
+		       ?: stat_new_on(backend, options, stat, error);
+}
+
 int sonde_stat_new(const struct sonde_stat_options *options, struct sonde_stat **stat,
 		   struct sonde_error *error)
 {
@@ -83,6 +99,8 @@ int sonde_stat_new(const struct sonde_stat_options *options, struct sonde_stat *
 
 	if (result)
 		return result;
+	if (ours.emulation)
+		return stat_emulated(&ours, stat, error);
 	/* Where the kernel refuses, resource usage tells all that the core could count, and does
 	 * not disturb the command. */
 	name = ours.backend && strcmp(ours.backend, "auto") != 0 ? ours.backend : "kernel";
@@ -213,7 +231,8 @@ int sonde_stat_read(struct sonde_stat *stat, const struct sonde_stat_reading **r
 	made->time_ns =
 		MAX(stat->ended ? stat->end_ns : since_start_ns(stat), stat->covered_from_ns);
 	made->elapsed_ns = made->time_ns - stat->covered_from_ns;
-	made->has_times = stat->ended && stat->target.kind == TARGET_COMMAND;
+	made->has_times =
+		stat->ended && stat->target.kind == TARGET_COMMAND && !stat->backend->guest;
 	if (made->has_times) {
 		made->user_ns = timeval_ns(stat->command->usage.ru_utime);
 		made->system_ns = timeval_ns(stat->command->usage.ru_stime);

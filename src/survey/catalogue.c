@@ -7,6 +7,7 @@
 
 #include "base/options.h"
 #include "core/choose.h"
+#include "emulator/emulator.h"
 #include "events/diagnosis.h"
 #include "events/list.h"
 #include "events/negotiate.h"
@@ -334,7 +335,10 @@ int sonde_list_events(const struct sonde_list_options *options, sonde_listed_eve
 	struct backend *backend;
 	int result = options_copy(&ours, sizeof(ours), options, error);
 
-	if (!result)
+	if (!result && ours.emulated_arch)
+		result = emulator_backend_describe(arch_from_name(ours.emulated_arch), &backend,
+						   error);
+	else if (!result)
 		result = backend_choose(ours.backend,
 					&(struct notifier){ ours.notice, ours.notice_context },
 					&backend, error);

@@ -5,6 +5,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "emulator/qemu.h"
 #include "events/list.h"
 #include "events/probe.h"
 #include "events/sysfs.h"
@@ -260,6 +261,19 @@ static const char *check_timer(struct examination *examination, struct sonde_err
 	return NULL;
 }
 
+static const char *check_emulator(struct examination *examination, struct sonde_error *why)
+{
+	static const enum arch emulated[] = { ARCH_ARM64, ARCH_ARM, ARCH_S390X };
+	struct qemu qemu;
+
+	(void)examination;
+	for (size_t i = 0; i < COUNT_OF(emulated); i++) {
+		if (qemu_find(&qemu, emulated[i], why))
+			return "qemu";
+	}
+	return NULL;
+}
+
 const struct check machine_checks[] = {
 	{ "counting", "counting your own processes", check_counting },
 	{ "sampling", "sampling your own processes", check_sampling },
@@ -270,5 +284,6 @@ const struct check machine_checks[] = {
 	{ "tracepoints", "tracepoints with their fields", check_tracepoints },
 	{ "whole-cpus", "whole CPUs and cgroups", check_whole_cpus },
 	{ "timer", "sampling without perf events", check_timer },
+	{ "emulator", "emulating Arm and s390x programs", check_emulator },
 	{ 0 },
 };
