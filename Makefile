@@ -1,13 +1,15 @@
 BUILD ?= build
 PYTHON ?= /usr/bin/python3
 MESON_OPTIONS ?=
+PREFIX ?= /usr/local
 
-.PHONY: all demo test test-sanitized lint format bench clean
+.PHONY: all demo test test-sanitized lint format bench install deb clean
 
 all: $(BUILD)/build.ninja
 	@ninja -C $(BUILD)
 
 $(BUILD)/build.ninja:
+	@tools/install-packages build
 	meson setup $(BUILD) $(MESON_OPTIONS)
 
 demo:
@@ -37,6 +39,17 @@ bench:
 	@tools/install-packages build test
 	@$(MAKE) --no-print-directory all
 	@$(PYTHON) -m bench --build $(BUILD) $(JOBS)
+
+install:
+	@tools/install-packages build
+	@$(MAKE) --no-print-directory all
+	meson configure $(BUILD) --prefix=$(abspath $(PREFIX))
+	meson install -C $(BUILD) --quiet
+
+deb:
+	@tools/install-packages build deb
+	debian/rules clean binary
+	lintian --fail-on error,warning build/sonde_*.deb
 
 clean:
 	rm -rf build build-*

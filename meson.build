@@ -16,7 +16,12 @@ subdir('web')
 subdir('emulator')
 subdir('src')
 subdir('cli')
-sonde = executable('sonde', cli_sources, dependencies: [sonde_static, curses_headers])
+sonde = executable('sonde', cli_sources, dependencies: [sonde_static, curses_headers],
+  install: true)
 subdir('examples')
 subdir('fuzz')
 subdir('tests/unit')
+
+if not meson.is_cross_build() and get_option('b_sanitize') == 'none'
+  subdir('packaging')
+endif

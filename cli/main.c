@@ -4,6 +4,7 @@
 
 #include "commands.h"
 #include "messages.h"
+#include "options.h"
 
 struct command {
 	const char *name;
@@ -30,8 +31,16 @@ static const struct command commands[] = {
 
 int command_version(int argc, char **argv)
 {
-	(void)argc;
-	(void)argv;
+	const struct usage usage = {
+		.command = "version",
+		.summary = "Print the version.",
+		.example = "sonde version",
+		.options = (const struct option_spec[]){ { 0 } },
+	};
+	int result = options_parse(&usage, argc, argv);
+
+	if (result < 0)
+		return options_status(result);
 	printf("sonde %s\n", sonde_version());
 	return STATUS_OK;
 }

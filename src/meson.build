@@ -32,9 +32,9 @@ exports = files('exports.map')
 # nodelete: the core may leave a signal handler and a thread destructor behind.
 export_args = ['-Wl,-z,nodelete', '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map']
 
-libsonde_events = shared_library('sonde-events', link_whole: events_objects,
+libsonde_events = shared_library('sonde-events', link_whole: events_objects, install: true,
   version: meson.project_version(), link_args: export_args, link_depends: exports)
-libsonde = shared_library('sonde', link_whole: [events_objects, analysis_objects],
+libsonde = shared_library('sonde', link_whole: [events_objects, analysis_objects], install: true,
   version: meson.project_version(), link_args: export_args, link_depends: exports,
   dependencies: analysis_deps)
 

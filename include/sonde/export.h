@@ -91,6 +91,7 @@ SONDE_API void sonde_diff_free(struct sonde_diff *diff);
 /* Returns how many significant changes are, with 95% confidence, growth of over so many percent. */
 SONDE_API size_t sonde_diff_count_growth(const struct sonde_diff *diff, double percent);
 
+/* Writes the findings, in the forms that docs/diff.md describes. */
 SONDE_API int sonde_diff_write(const struct sonde_diff *diff, enum sonde_diff_format format, int fd,
 			       struct sonde_error *error);
 

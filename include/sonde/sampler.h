@@ -74,6 +74,7 @@ SONDE_API int sonde_sampler_totals(struct sonde_sampler *sampler, size_t event,
 /* These five return 0, -ENOENT for no such event, -EAGAIN if they overlap another of the five on
  * another thread or in another signal's handler, or the errno of the backend. */
 
+/* Turns the events on, or off. */
 SONDE_API int sonde_sampler_start(struct sonde_sampler *sampler);
 SONDE_API int sonde_sampler_stop(struct sonde_sampler *sampler);
 

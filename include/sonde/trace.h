@@ -59,6 +59,7 @@ struct sonde_trace_bytes {
 	bool follows_on; /* from the bytes before; otherwise a decoder must look for a sync */
 };
 
+/* Hands out the next run of one source's bytes, with the frames taken off. */
 SONDE_API int sonde_trace_next_bytes(struct sonde_trace *trace,
 				     const struct sonde_trace_bytes **bytes,
 				     struct sonde_error *error);
@@ -72,6 +73,7 @@ struct sonde_trace_packet {
 	const char *fields; /* as text; may be empty */
 };
 
+/* Hands out the next packet. */
 SONDE_API int sonde_trace_next_packet(struct sonde_trace *trace,
 				      const struct sonde_trace_packet **packet,
 				      struct sonde_error *error);
