@@ -1,7 +1,9 @@
 /* Mappings, names and signal handlers: what a thread waits to have noted. */
+#include <stdio.h>
 #include <sys/mman.h>
 
 #include "emulator/internal.h"
+#include "emulator/plugin/sigreturn.h"
 #include "symbols/binary.h"
 
 static struct sideband describe_mapping(const struct link_mail *mail)
@@ -53,6 +55,12 @@ static int write_record(struct emulator *emulator, struct guest_thread *thread,
 	return fits ? REPLAY_DONE : REPLAY_NO_ROOM;
 }
 
+static void name_beside_plugin(const struct qemu *qemu, struct link_mail *mail, const char *name)
+{
+	snprintf(mail->text, sizeof(mail->text), "%.*s/%s",
+		 (int)(strrchr(qemu->plugin, '/') - qemu->plugin), qemu->plugin, name);
+}
+
 int mail_deliver(struct emulator *emulator, struct guest_thread *thread)
 {
 	struct link_queue *queue = thread->queue;
@@ -61,6 +69,8 @@ int mail_deliver(struct emulator *emulator, struct guest_thread *thread)
 	int result;
 
 	mail.text[sizeof(mail.text) - 1] = '\0';
+	if (kind == LINK_MAPPING && !strcmp(mail.text, SIGRETURN_FILE))
+		name_beside_plugin(&emulator->qemu, &mail, SIGRETURN_FILE);
 	if (kind == LINK_HANDLER)
 		result = guest_blocks_add_handler(&emulator->known, mail.address, mail.signal);
 	else

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "plugin.h"
+#include "sigreturn.h"
 
 enum {
 	REPORTED_MAX = 1024,
@@ -86,6 +87,12 @@ static void describe(uint64_t address, struct link_mail *mail)
 	fclose(list);
 }
 
+static bool is_sigreturn_page(uint64_t address, const struct link_mail *mail)
+{
+	return !mail->text[0] && address % PAGE_BYTES == 0 &&
+	       !memcmp(guest_memory(address), sigreturn_code, SIGRETURN_BYTES);
+}
+
 void mappings_report(uint64_t address)
 {
 	struct link_mail *mail = remember(address, NULL) ? queue_mail() : NULL;
@@ -93,6 +100,11 @@ void mappings_report(uint64_t address)
 	if (!mail)
 		return;
 	describe(address, mail);
+	if (is_sigreturn_page(address, mail))
+		*mail = (struct link_mail){ .address = address,
+					    .size_bytes = PAGE_BYTES,
+					    .file_offset = SIGRETURN_FILE_OFFSET,
+					    .text = SIGRETURN_FILE };
 	remember(address, &(struct range){ mail->address, mail->address + mail->size_bytes });
 	queue_send_mail(LINK_MAPPING);
 }

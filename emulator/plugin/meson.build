@@ -8,3 +8,8 @@ foreach version : ['1', '2']
     dependencies: dependency('threads'), override_options: ['optimization=2'],
     install: true, install_dir: get_option('libdir') / 'sonde')
 endforeach
+
+custom_target('sigreturn-arm64', output: 'sigreturn-arm64.elf', capture: true,
+  command: executable('make-sigreturn', 'make_sigreturn.c', native: true,
+    override_options: ['b_sanitize=none']),
+  install: true, install_dir: get_option('libdir') / 'sonde')
