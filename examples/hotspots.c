@@ -10,7 +10,8 @@
 
 enum {
 	WORDS = 1000000,
-	LETTERS = 5
+	LETTERS = 5,
+	SCANS = 200
 };
 
 static char words[WORDS][LETTERS + 1];
@@ -28,11 +29,11 @@ static int compare_words(const void *left, const void *right)
 	return strcmp(left, right);
 }
 
-static KEEP_APART size_t count_by_scanning(size_t every)
+static KEEP_APART size_t count_by_scanning(void)
 {
 	size_t found = 0;
 
-	for (size_t wanted = 0; wanted < WORDS; wanted += every) {
+	for (size_t wanted = 0; wanted < WORDS; wanted += WORDS / SCANS) {
 		for (size_t i = 0; i < WORDS; i++)
 			found += !compare_words(words[i], words[wanted]);
 	}
@@ -53,7 +54,7 @@ int main(void)
 	size_t scanned;
 
 	invent_words();
-	scanned = count_by_scanning(WORDS / 200);
+	scanned = count_by_scanning();
 	printf("found %zu words by scanning and %zu by bisecting\n", scanned, count_by_bisecting());
 	return 0;
 }

@@ -14,3 +14,5 @@ executable('flight_recorder', 'flight_recorder.c', include_directories: public_i
   link_with: libsonde, dependencies: dependency('threads'))
 executable('count-instructions', 'count-instructions.c', include_directories: public_includes,
   link_with: libsonde)
+executable('waiting', 'waiting.c', dependencies: dependency('threads'),
+  override_options: ['b_sanitize=none'])
