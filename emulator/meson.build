@@ -17,3 +17,4 @@ emulator_sources = files(
 )
 subdir('plugin')
 emulator_sources += files('encoders/encoder.c', 'encoders/etm3.c', 'encoders/etm4.c', 'encoders/view.c')
+subdir('coresight')

@@ -7,6 +7,8 @@ foreach folder : ['base', 'wire', 'ring', 'events', 'core', 'perfdata', 'symbols
   subdir(folder)
 endforeach
 
+subdir('drivers/coresight')
+
 analysis_deps = [
   dependency('capstone', include_type: 'system').partial_dependency(compile_args: true, includes: true),
   dependency('inih'),

@@ -60,6 +60,10 @@ void core_explain(struct backend *backend, const struct backend_failure *failure
 	struct core *core = core_of(backend);
 
 	explain_own(core, failure, error);
+	for (struct core_pmu *pmu = core->pmus; pmu && !failure->mapping_bytes; pmu = pmu->next) {
+		if (pmu->ops->explain && pmu->type == failure->attr->type)
+			pmu->ops->explain(pmu, failure, error);
+	}
 	if (core->host->ops->explain)
 		core->host->ops->explain(core->host, failure, error);
 }

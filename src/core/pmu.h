@@ -116,6 +116,9 @@ struct core_pmu_ops {
 
 	/* Without the lock. Adds formats, aliases, caps and files with pmu_add_entry(). */
 	int (*describe)(struct core_pmu *pmu, struct pmu *description);
+	/* Without the lock. May say why an event of its type could not be opened. */
+	void (*explain)(struct core_pmu *pmu, const struct backend_failure *failure,
+			struct sonde_error *error);
 };
 
 enum core_pmu_flag {

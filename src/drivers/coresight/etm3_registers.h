@@ -1,0 +1,88 @@
+/* Registers of ETMv3 and PTM, by the names in Arm's manuals. */
+#ifndef DRIVERS_CORESIGHT_ETM3_REGISTERS_H
+#define DRIVERS_CORESIGHT_ETM3_REGISTERS_H
+
+#include "drivers/coresight/registers.h"
+
+enum {
+	ETMCR = 0x000,
+	ETMCCR = 0x004,
+	ETMTRIGGER = 0x008,
+	ETMSR = 0x010,
+	ETMTSSCR = 0x018,
+	ETMTEEVR = 0x020,
+	ETMTECR1 = 0x024,
+	ETMFFLR = 0x02c,
+	ETMSQ12EVR = 0x180, /* the first of the sequencer's transitions */
+	ETMSQR = 0x19c,
+	ETMCIDCMR = 0x1bc,
+	ETMSYNCFR = 0x1e0,
+	ETMIDR = 0x1e4,
+	ETMCCER = 0x1e8,
+	ETMEXTINSELR = 0x1ec,
+	ETMTSEVR = 0x1f8,
+	ETMAUXCR = 0x1fc,
+	ETMTRACEIDR = 0x200,
+	ETMVMIDCVR = 0x240,
+	ETMOSLAR = 0x300,
+	ETMOSLSR = 0x304,
+	ETMPDCR = 0x310,
+};
+
+#define ETMACVR(n) (0x040 + 4 * (n))
+#define ETMACTR(n) (0x080 + 4 * (n))
+#define ETMCNTRLDVR(n) (0x140 + 4 * (n))
+#define ETMCNTENR(n) (0x150 + 4 * (n))
+#define ETMCNTRLDEVR(n) (0x160 + 4 * (n))
+#define ETMCNTVR(n) (0x170 + 4 * (n))
+#define ETMEXTOUTEVR(n) (0x1a0 + 4 * (n))
+#define ETMCIDCVR(n) (0x1b0 + 4 * (n))
+
+#define ETMCR_POWER_DOWN CS_BIT(0)
+#define ETMCR_PORT_SIZE (CS_FIELD(6, 4) | CS_BIT(21))
+#define ETMCR_BRANCH_OUTPUT CS_BIT(8)
+#define ETMCR_PROGRAMMING CS_BIT(10)
+#define ETMCR_ETMEN CS_BIT(11)
+#define ETMCR_CYCLE_ACCURATE CS_BIT(12)
+#define ETMCR_CONTEXT_ID_SIZE CS_FIELD(15, 14) /* none, 1, 2 or 4 bytes */
+#define ETMCR_TIMESTAMP CS_BIT(28)
+#define ETMCR_RETURN_STACK CS_BIT(29)
+#define ETMCCR_COMPARATOR_PAIRS CS_FIELD(3, 0)
+#define ETMCCR_COUNTERS CS_FIELD(15, 13)
+#define ETMCCR_OUTPUTS CS_FIELD(22, 20)
+#define ETMCCR_CONTEXT_COMPARATORS CS_FIELD(25, 24)
+#define ETMSR_PROGBIT CS_BIT(1)
+#define ETMSR_STARTED CS_BIT(2)
+#define ETMTSSCR_START CS_FIELD(15, 0)
+#define ETMTSSCR_STOP CS_FIELD(31, 16)
+#define ETMTECR1_RANGES CS_FIELD(7, 0)
+#define ETMTECR1_EXCLUDE CS_BIT(24)
+#define ETMTECR1_START_STOP CS_BIT(25)
+#define ETMSYNCFR_BYTES CS_FIELD(11, 0)
+#define ETMIDR_VERSION CS_FIELD(11, 4)
+#define ETMCCER_TIMESTAMPS CS_BIT(22)
+#define ETMCCER_RETURN_STACK CS_BIT(23)
+#define ETMOSLSR_LOCKED CS_BIT(1)
+#define ETMPDCR_POWER_UP CS_BIT(3)
+
+#define ETMACTR_ACCESS_TYPE CS_FIELD(2, 0)
+#define ETMACTR_SIZE CS_FIELD(4, 3)
+/* Two bits that are not neighbours choose the modes of each state. With neither, all match. */
+#define ETMACTR_SECURE_NONE CS_BIT(10)
+#define ETMACTR_NONSECURE_NONE CS_BIT(11)
+#define ETMACTR_NONSECURE_KERNEL CS_BIT(13)
+#define ETMACTR_NONSECURE_USER (CS_BIT(13) | CS_BIT(11))
+
+enum {
+	ETMACTR_EXECUTE = 1,
+	ETM_EVENT_ALWAYS = 0x6f,
+	ETM_EVENT_NEVER = 0x406f,
+	ETM_SEQUENCER_TRANSITIONS = 6,
+
+	ETMIDR_ETM3_3 = 0x23,
+	ETMIDR_ETM3_5 = 0x25,
+	ETMIDR_PTM1_0 = 0x30,
+	ETMIDR_PTM1_1 = 0x31,
+};
+
+#endif
