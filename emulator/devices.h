@@ -18,5 +18,6 @@ extern const struct machine_fitting machine_fittings[];
 #define EMULATED_UNKNOWN_DATA (PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC | PERF_SAMPLE_WEIGHT)
 
 machine_devices_fn emulated_counters_new;
+machine_devices_fn emulated_coresight_new;
 
 #endif

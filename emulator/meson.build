@@ -16,5 +16,5 @@ emulator_sources = files(
   'threads.c',
 )
 subdir('plugin')
-emulator_sources += files('encoders/encoder.c', 'encoders/etm3.c', 'encoders/etm4.c', 'encoders/view.c')
+subdir('encoders')
 subdir('coresight')
