@@ -26,6 +26,8 @@ static void print_json(const struct sonde_check *check, bool first)
 	put_json_string(check->cause, stdout);
 	fputs(", \"remedy\": ", stdout);
 	put_json_string(check->remedy, stdout);
+	fputs(", \"details\": ", stdout);
+	put_json_string(check->details, stdout);
 	putchar('}');
 }
 
@@ -36,6 +38,12 @@ static void print_text(struct findings *findings, const struct sonde_check *chec
 	printf("%-4s %s%s\n", check->obstacle ? "no" : "yes", check->subject,
 	       repeated ? ", for the same reason" : "");
 	snprintf(findings->last_cause, sizeof(findings->last_cause), "%s", check->cause);
+	for (const char *line = check->details; *line; line += *line == '\n') {
+		int length = (int)strcspn(line, "\n");
+
+		printf("       %.*s\n", length, line);
+		line += length;
+	}
 	if (check->obstacle && !repeated)
 		printf("       cause:  %s\n", check->cause);
 	if (check->remedy[0] && !repeated)

@@ -120,6 +120,8 @@ static void print_json(struct sonde_recording *recording)
 	print_json_number("last_time_ns", totals->last_time_ns);
 	print_json_number("lost_samples", totals->lost_samples);
 	print_json_number("throttled_ns", totals->throttled_ns);
+	print_json_number("trace_bytes", totals->trace_bytes);
+	print_json_number("trace_truncations", totals->trace_truncations);
 	print_json_number("orphan_samples", totals->orphan_samples);
 	print_json_number("unknown_records", totals->unknown_records);
 	print_json_number("unknown_features", totals->unknown_features);
@@ -227,7 +229,7 @@ static void print_trust(const struct sonde_recording_totals *totals)
 
 	putchar('\n');
 	if (totals->finished && !totals->lost_samples && !totals->throttle_count &&
-	    !totals->orphan_samples)
+	    !totals->orphan_samples && !totals->trace_truncations)
 		puts("The recording is complete: nothing was lost or throttled.");
 	if (!totals->finished)
 		puts("The recording was cut short. Its whole records are counted; its end is "
@@ -242,6 +244,10 @@ static void print_trust(const struct sonde_recording_totals *totals)
 		       "  Record less often (lower -F, higher -c), or raise "
 		       "kernel.perf_event_max_sample_rate.\n",
 		       totals->throttle_count, (double)totals->throttled_ns / NS_PER_SECOND);
+	if (totals->trace_truncations)
+		printf("The trace was truncated %" PRIu64 " time%s, so it has gaps.\n"
+		       "  Record with larger areas (-m ,SIZE), or trace less (--filter).\n",
+		       totals->trace_truncations, totals->trace_truncations == 1 ? "" : "s");
 	if (totals->orphan_samples)
 		printf("%" PRIu64
 		       " samples belong to none of the events, and are left out of reports.\n",
@@ -257,6 +263,8 @@ static void print_text(struct sonde_recording *recording)
 	const struct sonde_recording_totals *totals = sonde_recording_totals(recording);
 
 	print_description(sonde_recording_describe(recording));
+	if (totals->trace_bytes)
+		printf(LABEL "%" PRIu64 " bytes\n", "Trace", totals->trace_bytes);
 	printf(LABEL "%" PRIu64, "Samples", totals->samples);
 	if (totals->last_time_ns)
 		printf(" in %.3f s",

@@ -80,6 +80,8 @@ struct sonde_recording_totals {
 	uint64_t unknown_features;
 	uint64_t first_time_ns, last_time_ns; /* of samples */
 	bool finished;			      /* false if the file is known to be cut short */
+	uint64_t trace_bytes;		      /* of hardware trace */
+	uint64_t trace_truncations; /* how often the hardware ran out of room, and lost some */
 };
 
 struct sonde_recording_item {

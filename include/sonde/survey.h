@@ -54,6 +54,7 @@ struct sonde_check {
 	const char *obstacle; /* NULL if it works; otherwise one stable word, such as "seccomp" */
 	const char *cause;    /* these two are empty if it works */
 	const char *remedy;
+	const char *details; /* what was found, in lines between newlines; usually empty */
 };
 
 typedef int sonde_check_fn(void *context, const struct sonde_check *check);

@@ -29,6 +29,7 @@ events_sources += files(
   'set.c',
   'set_rings.c',
   'sysfs.c',
+  'sysfs_sinks.c',
   'target.c',
   'tasks.c',
   'tracefs.c',

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "events/sysfs_sinks.h"
 
 #define PMU_FOLDER "%s/sys/bus/event_source/devices"
 
@@ -107,32 +108,47 @@ static int add_file(void *context, const char *name)
 	return add_entry(walk, path);
 }
 
-static int add_files_of(struct pmu_walk *walk, const char *name, const char *rest)
-{
-	char path[PATH_MAX];
+/* Only these are read. Reading others may allocate a trace ID, or clear a sticky bit. */
+static const char *const source_files[] = {
+	"ts_source",	   "trcidr/trcidr0", "trcidr/trcidr1",
+	"trcidr/trcidr2",  "trcidr/trcidr8", "mgmt/trcauthstatus",
+	"mgmt/trcdevarch", "mgmt/etmccer",   "mgmt/etmidr",
+};
 
-	snprintf(walk->subfolder, sizeof(walk->subfolder), "%s/%s", name, rest);
-	snprintf(path, sizeof(path), "%s/%s", walk->folder, walk->subfolder);
-	return folder_visit(AT_FDCWD, path, add_file, walk) == -ENOMEM ? -ENOMEM : 0;
+static int add_source(struct pmu_walk *walk, const char *name)
+{
+	struct buffer sinks = { 0 };
+	char key[NAME_MAX + 16];
+	int result = 0;
+
+	snprintf(walk->subfolder, sizeof(walk->subfolder), "%s/", name);
+	for (size_t i = 0; !result && i < COUNT_OF(source_files); i++)
+		result = add_file(walk, source_files[i]);
+	if (!result)
+		result = sysfs_trace_sinks(walk->folder, name, &sinks);
+	snprintf(key, sizeof(key), "%s/sinks", name);
+	if (!result)
+		result = pmu_add_entry(walk->pmu, PMU_FILES, key,
+				       sinks.size_bytes ? (const char *)sinks.bytes : "");
+	buffer_free(&sinks);
+	return result == -ENOENT ? 0 : result;
 }
 
 /* A trace PMU links to each CPU's device, whose other links lead round in circles. */
 static int add_trace_files(void *context, const char *name)
 {
 	struct pmu_walk *walk = context;
-	int result;
+	char path[PATH_MAX + 16];
 
 	if (!strcmp(name, "nr_addr_filters"))
 		return add_entry(walk, name);
-	if (!strcmp(name, "sinks"))
-		return add_files_of(walk, name, "");
-	if (strncmp(name, "cpu", 3) != 0 || name[3] < '0' || name[3] > '9')
+	if (!strncmp(name, "cpu", 3) && name[3] >= '0' && name[3] <= '9')
+		return add_source(walk, name);
+	if (strcmp(name, "sinks") != 0)
 		return 0;
-	snprintf(walk->subfolder, sizeof(walk->subfolder), "%s/", name);
-	result = add_file(walk, "ts_source");
-	if (!result)
-		result = add_files_of(walk, name, "trcidr/");
-	return result ? result : add_files_of(walk, name, "mgmt/");
+	snprintf(walk->subfolder, sizeof(walk->subfolder), "sinks/");
+	snprintf(path, sizeof(path), "%s/sinks", walk->folder);
+	return folder_visit(AT_FDCWD, path, add_file, walk) == -ENOMEM ? -ENOMEM : 0;
 }
 
 int sysfs_describe_pmu(struct backend *backend, struct pmu *pmu)

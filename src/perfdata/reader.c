@@ -323,6 +323,9 @@ static int take_sideband(struct reader *reader, struct sonde_error *error)
 		reader->postponed = true;
 		return SKIPPED;
 	}
+	if (item->record.type == PERF_RECORD_AUX &&
+	    item->sideband.aux.flags & PERF_AUX_FLAG_TRUNCATED)
+		reader->totals.trace_truncations++;
 	if (!tally_wants(item->record.type))
 		return HAND_OUT;
 	named = catalog_event_of_id(&reader->catalog, id_in_body(&item->sideband));
@@ -341,6 +344,9 @@ static int take_other(struct reader *reader, struct sonde_error *error)
 		return fail_memory(error);
 	reader->postponed = false;
 	place_item(reader, &reader->placed);
+	if (type == RECORD_AUXTRACE && item->record.size_bytes >= AUXTRACE_RECORD_BYTES)
+		reader->totals.trace_bytes += load_u64(item->record.bytes + RECORD_HEADER_BYTES,
+						       reader->catalog.meta.swap);
 	if (!sonde_record_type_name(type)) {
 		reader->totals.unknown_records++;
 		return SKIPPED;

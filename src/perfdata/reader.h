@@ -41,9 +41,10 @@ struct reader_totals {
 	const struct reader_event_totals *events; /* one for each event of the meta */
 	uint64_t unknown_records;		  /* of a type that was skipped */
 	uint64_t orphan_samples;		  /* whose ID belongs to no event */
-	uint64_t first_time_ns, last_time_ns;	  /* of samples */
-	uint64_t done_bytes, total_bytes;	  /* for progress; the total is 0 for a pipe */
-	bool finished;				  /* false once the file is known to be cut short */
+	uint64_t trace_bytes, trace_truncations;
+	uint64_t first_time_ns, last_time_ns; /* of samples */
+	uint64_t done_bytes, total_bytes;     /* for progress; the total is 0 for a pipe */
+	bool finished;			      /* false once the file is known to be cut short */
 };
 
 /* Opens a file, a directory, or "-" for standard input. Errors name the file and the offset. */

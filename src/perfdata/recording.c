@@ -107,6 +107,8 @@ const struct sonde_recording_totals *sonde_recording_totals(struct sonde_recordi
 		.first_time_ns = totals->first_time_ns,
 		.last_time_ns = totals->last_time_ns,
 		.finished = totals->finished,
+		.trace_bytes = totals->trace_bytes,
+		.trace_truncations = totals->trace_truncations,
 	};
 	return &recording->totals;
 }

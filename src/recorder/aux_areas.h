@@ -24,6 +24,7 @@ struct aux_recording {
 	bool wants_switches;
 	bool running;		      /* the events are meant to be on */
 	uint64_t snapshot_bytes;      /* zero unless the areas are overwritten */
+	struct buffer filter;	      /* the event's, in the kernel's syntax */
 	struct buffer info;	      /* AUXTRACE_INFO, after its type */
 	char cpu_id[128];	      /* for the feature of that name, or empty */
 	ARRAY(struct aux_area) areas; /* beside the set's rings */

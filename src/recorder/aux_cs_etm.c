@@ -1,5 +1,6 @@
 /* CoreSight: which CPUs can trace, which options their sources have, and AUXTRACE_INFO. */
 #include "events/coresight.h"
+#include "recorder/address_filter.h"
 #include "recorder/aux_kind.h"
 #include "recorder/cs_etm_options.h"
 
@@ -79,6 +80,38 @@ static int choose_cpus(const struct plan *plan, struct aux_recording *aux, struc
 	return result;
 }
 
+static int translate_filter(const struct plan *plan, struct aux_recording *aux, struct event *event,
+			    struct sonde_error *error)
+{
+	const char *limit = pmu_value(&aux->pmu, PMU_FILES, "nr_addr_filters");
+	size_t most = limit ? strtoul(limit, NULL, 10) : 0;
+	struct address_filter_counts counts;
+	int result;
+
+	if (!event->filter)
+		return 0;
+	result = address_filter_translate(event->filter, plan->backend->root, &aux->filter, &counts,
+					  error);
+	if (result)
+		return result;
+	event->filter = (const char *)aux->filter.bytes;
+	if (counts.ranges + counts.points > most) {
+		error_set(error, EINVAL, "%s takes at most %zu address filters", CORESIGHT_PMU,
+			  most);
+		error_remedy(error,
+			     "join neighbours into one range, as in 'filter first / last @ FILE'");
+	} else if (counts.ranges && counts.points) {
+		error_set(error, EINVAL, "CoreSight cannot mix ranges with start and stop");
+		error_remedy(error, "use only 'filter', or only 'start' and 'stop'");
+	} else if (counts.in_files && plan->target->kind == TARGET_CPUS) {
+		error_set(error, EINVAL, "a filter in a file needs a process, not whole CPUs");
+		error_remedy(error, "trace a command, or use -p, without -a and -C");
+	} else {
+		return 0;
+	}
+	return -EINVAL;
+}
+
 /* Returns zero if only the kernel's AUX_OUTPUT_HW_ID records will tell. */
 static uint64_t trace_id(const struct pmu *pmu, int cpu)
 {
@@ -143,7 +176,7 @@ static int describe(struct aux_recording *aux, const struct attr *attr, struct s
 static int configure(const struct plan *plan, struct aux_recording *aux, struct event *event,
 		     struct sonde_error *error)
 {
-	int result = choose_cpus(plan, aux, event, error)
+	int result = translate_filter(plan, aux, event, error) ?: choose_cpus(plan, aux, event, error)
 			     ?: cs_etm_settle_options(&aux->pmu, event, aux->per_cpu,
 						      plan->notifier, error);
 

@@ -1,4 +1,5 @@
 analysis_sources += files(
+  'address_filter.c',
   'affinity.c',
   'archive.c',
   'attributes.c',

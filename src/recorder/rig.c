@@ -122,6 +122,7 @@ void rig_free(struct rig *rig)
 	event_list_free(&rig->tracker_list);
 	array_free(&rig->roles);
 	array_free(&rig->aux.pmu.cpus);
+	buffer_free(&rig->aux.filter);
 	buffer_free(&rig->aux.info);
 	rig->aux = (struct aux_recording){ 0 };
 }

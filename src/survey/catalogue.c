@@ -8,12 +8,14 @@
 #include "base/options.h"
 #include "core/choose.h"
 #include "emulator/emulator.h"
+#include "events/coresight.h"
 #include "events/diagnosis.h"
 #include "events/list.h"
 #include "events/negotiate.h"
 #include "events/probe.h"
 #include "events/sysfs.h"
 #include "events/vendor.h"
+#include "survey/trace_topology.h"
 
 enum {
 	NAME_BYTES = 768,
@@ -192,6 +194,48 @@ static int list_alias(struct catalogue *catalogue, const struct pmu *pmu,
 	return hand_out(catalogue, event);
 }
 
+/* `sink` is NULL for the default. */
+static int list_trace_event(struct catalogue *catalogue, const struct trace_topology *topology,
+			    const char *sink)
+{
+	struct buffer text = { 0 };
+	char name[NAME_BYTES];
+	struct sonde_listed_event event = { .name = name };
+	int result;
+
+	snprintf(name, sizeof(name), CORESIGHT_PMU "/%s%s/", sink ? "@" : "", sink ? sink : "");
+	if (!is_selected(catalogue, name))
+		return 0;
+	buffer_printf(&text, "CoreSight trace: ");
+	if (sink)
+		trace_topology_print_sink(topology, sink, &text);
+	else
+		trace_topology_print_sources(topology, &text);
+	event.description = (const char *)text.bytes;
+	event.access = access_by_name(catalogue, name);
+	if (event.access == ACCESS_ABSENT)
+		event.access = SONDE_EVENT_PERMITTED;
+	result = text.failed ? -ENOMEM : hand_out(catalogue, event);
+	buffer_free(&text);
+	return result;
+}
+
+static int list_trace(struct catalogue *catalogue)
+{
+	struct trace_topology topology;
+	int result = trace_topology_find(catalogue->backend, &topology);
+	const char *sink;
+	uint64_t id;
+
+	if (!result && topology.pmu) {
+		result = list_trace_event(catalogue, &topology, NULL);
+		for (size_t i = 0; !result && (sink = cs_sink_at(topology.pmu, i, &id)); i++)
+			result = list_trace_event(catalogue, &topology, sink);
+	}
+	array_free(&topology.cpus);
+	return result;
+}
+
 static int list_aliases(struct catalogue *catalogue)
 {
 	struct backend *backend = catalogue->backend;
@@ -204,7 +248,7 @@ static int list_aliases(struct catalogue *catalogue)
 		for (size_t j = 0; !result && j < pmu->sections[PMU_ALIASES].count; j++)
 			result = list_alias(catalogue, pmu, &pmu->sections[PMU_ALIASES].items[j]);
 	}
-	return result;
+	return result ?: list_trace(catalogue);
 }
 
 static int list_untried(void *context, const char *name, const char *description)

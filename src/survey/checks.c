@@ -6,9 +6,11 @@
 #include <unistd.h>
 
 #include "emulator/qemu.h"
+#include "events/coresight.h"
 #include "events/list.h"
 #include "events/probe.h"
 #include "events/sysfs.h"
+#include "survey/trace_topology.h"
 
 enum {
 	PATIENCE_MS = 2000,
@@ -223,6 +225,43 @@ static const char *check_whole_cpus(struct examination *examination, struct sond
 	return try_event(examination, &trial, why);
 }
 
+static const char *try_trace(struct examination *examination, const struct trace_topology *topology,
+			     struct sonde_error *why)
+{
+	struct trial trial = on_child(examination, topology->pmu->type, 0);
+	const char *sink;
+	size_t sinks = 0;
+	uint64_t id;
+
+	trace_topology_print_sources(topology, &examination->details);
+	for (; (sink = cs_sink_at(topology->pmu, sinks, &id)); sinks++) {
+		buffer_printf(&examination->details, "\n");
+		trace_topology_print_sink(topology, sink, &examination->details);
+	}
+	if (!sinks || !trace_topology_is_usable(topology))
+		return blame("no-sink", why, "no CPU has a path to a sink",
+			     "load coresight-tmc, coresight-funnel and coresight-replicator, or "
+			     "coresight-trbe");
+	trial.attr.flags |= ATTR_DISABLED;
+	trial.must_move = false;
+	return try_event(examination, &trial, why);
+}
+
+static const char *check_trace(struct examination *examination, struct sonde_error *why)
+{
+	struct trace_topology topology;
+	const char *obstacle;
+
+	if (trace_topology_find(examination->kernel, &topology) || !topology.pmu)
+		obstacle = blame(
+			"no-pmu", why, "the kernel offers no " CORESIGHT_PMU,
+			"on an Arm board, load coresight-etm4x; elsewhere, use record --emulate");
+	else
+		obstacle = try_trace(examination, &topology, why);
+	array_free(&topology.cpus);
+	return obstacle;
+}
+
 static const char *explain_ptrace(const struct examination *examination, const char *call, int code,
 				  struct sonde_error *why)
 {
@@ -283,6 +322,7 @@ const struct check machine_checks[] = {
 	{ "kernel-names", "names of kernel functions", check_kernel_names },
 	{ "tracepoints", "tracepoints with their fields", check_tracepoints },
 	{ "whole-cpus", "whole CPUs and cgroups", check_whole_cpus },
+	{ "trace", "CoreSight trace", check_trace },
 	{ "timer", "sampling without perf events", check_timer },
 	{ "emulator", "emulating Arm and s390x programs", check_emulator },
 	{ 0 },

@@ -2,12 +2,14 @@
 #ifndef SURVEY_CHECKS_H
 #define SURVEY_CHECKS_H
 
+#include "base/buffer.h"
 #include "events/diagnosis.h"
 
 struct examination {
 	struct backend *kernel;
 	struct permissions permissions;
 	pid_t child; /* a fork of this process that alternates between running and sleeping */
+	struct buffer details; /* lines that the current check may add */
 };
 
 struct check {

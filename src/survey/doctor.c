@@ -34,13 +34,17 @@ static int run_checks(struct examination *examination, sonde_check_fn *visit, vo
 	for (const struct check *check = machine_checks; !result && check->name; check++) {
 		struct sonde_error why = { 0 };
 		const char *obstacle = check->run(examination, &why);
+		const char *details = examination->details.size_bytes
+					      ? (const char *)examination->details.bytes
+					      : "";
 
-		result = visit(context,
-			       &(struct sonde_check){ .name = check->name,
-						      .subject = check->subject,
-						      .obstacle = obstacle,
-						      .cause = obstacle ? why.message : "",
-						      .remedy = obstacle ? why.remedy : "" });
+		result = visit(context, &(struct sonde_check){ .name = check->name,
+							       .subject = check->subject,
+							       .obstacle = obstacle,
+							       .cause = obstacle ? why.message : "",
+							       .remedy = obstacle ? why.remedy : "",
+							       .details = details });
+		buffer_free(&examination->details);
 	}
 	return result;
 }
@@ -56,7 +60,7 @@ static void end_child(pid_t child)
 
 int sonde_check_machine(sonde_check_fn *visit, void *context, struct sonde_error *error)
 {
-	struct examination examination;
+	struct examination examination = { 0 };
 	pid_t parent = getpid();
 	int result;
 

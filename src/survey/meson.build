@@ -2,4 +2,5 @@ analysis_sources += files(
   'catalogue.c',
   'checks.c',
   'doctor.c',
+  'trace_topology.c',
 )

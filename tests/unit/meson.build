@@ -36,5 +36,9 @@ if cmocka.found()
   endforeach
   unit_tests += executable('test_figures', 'test_figures.c', '../../cli/stat_table.c',
     dependencies: [sonde_static, cmocka], build_by_default: false)
+  unit_tests += executable('sonde_on_fake_kernel', 'fake_kernel.c',
+    objects: sonde.extract_all_objects(recursive: false), include_directories: internal_includes,
+    link_args: '-Wl,--wrap=kernel_backend_new', dependencies: sonde_static,
+    build_by_default: false)
   alias_target('unit-tests', unit_tests, fuzz_targets)
 endif
