@@ -219,6 +219,13 @@ static int add_trace(struct loader *loader, struct sonde_error *error)
 	return stream->auxtrace->add_to_profile(stream->auxtrace_state, loader->profile, error);
 }
 
+static void free_arrays(struct loader *loader)
+{
+	array_free(&loader->backtrace.sites);
+	array_free(&loader->events);
+	array_free(&loader->states);
+}
+
 static int load_recording(struct sonde_profile *profile, const struct sonde_input *input,
 			  const char *path, struct sonde_error *error)
 {
@@ -239,9 +246,7 @@ static int load_recording(struct sonde_profile *profile, const struct sonde_inpu
 	if (!result)
 		shift_timeline(profile, first_moment, first_mark);
 	samples_close(&loader.stream);
-	array_free(&loader.backtrace.sites);
-	array_free(&loader.events);
-	array_free(&loader.states);
+	free_arrays(&loader);
 	return result;
 }
 
@@ -270,8 +275,7 @@ void loader_free(struct loader *loader)
 {
 	if (!loader)
 		return;
-	array_free(&loader->backtrace.sites);
-	array_free(&loader->events);
+	free_arrays(loader);
 	free(loader);
 }
 
