@@ -1,5 +1,7 @@
 /* The exact profile: a trace's call tree, as weighted stacks. Every instruction counts as one
  * sample of weight one, and they are added in bulk. */
+#include <gelf.h>
+
 #include "profile/cs_etm.h"
 #include "trace/jobs.h"
 
@@ -14,6 +16,7 @@ struct feeder {
 	uint32_t event;
 	ARRAY(int) contexts;		  /* the profile's for each of the tree's, or -1 */
 	ARRAY(struct site_range) callers; /* by label, once needed */
+	ARRAY(bool) births; /* for each of the tree's origins, whether nothing ran before it */
 	/* Room for the sampled instruction's sites, and then the callers of the present node. */
 	ARRAY(uint32_t) sites;
 	enum verdict verdict;
@@ -38,18 +41,56 @@ static struct site_range caller_sites(struct feeder *feeder, uint32_t number)
 	return *known;
 }
 
+static bool is_in_entry(const struct feeder *feeder, struct site_range sites)
+{
+	return site_function(&feeder->profile->sites, sites.first + sites.count - 1)->is_entry;
+}
+
+static bool is_entry_point(const struct tree_origin *origin)
+{
+	struct image *image = origin->mapping->image;
+	Elf *elf = image ? image_elf(image) : NULL;
+	uint64_t address;
+	GElf_Ehdr header;
+
+	return elf && gelf_getehdr(elf, &header) &&
+	       image_link_address(image, mapping_offset(origin->mapping, origin->address),
+				  &address) &&
+	       (address | 1) == (header.e_entry | 1); /* which is odd for T32 */
+}
+
+/* A stripped loader or C library has no name for its outermost frames. But a program that was seen
+ * from its entry point has no others, nor has a thread that was seen from within clone(). */
+static int find_births(struct feeder *feeder)
+{
+	for (size_t i = 0; i < feeder->tree.origins.count; i++) {
+		const struct tree_origin *origin = &feeder->tree.origins.items[i];
+		struct site_range sites =
+			sites_at(feeder, &(struct trace_label){ .mapping = origin->mapping },
+				 origin->address);
+
+		if (!sites.count || !array_push(&feeder->births, is_in_entry(feeder, sites) ||
+									 is_entry_point(origin)))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
 static int find_callers(struct feeder *feeder, const struct tree_node *node)
 {
 	const struct tree_node *nodes = feeder->tree.nodes.items;
 	uint64_t max_stack = feeder->etm->stream->input->max_stack, depth = 1;
 	bool with_stacks = feeder->profile->detail & PROFILE_STACKS;
 	struct site_range root = { 0 };
+	uint32_t origin = 0;
 
 	feeder->sites.count = SOURCE_FRAMES_MAX;
 	for (uint32_t at = node->parent; at != TREE_UNKNOWN && depth < FRAMES_MAX;
 	     at = nodes[at].parent) {
-		if (nodes[at].label == LABEL_NONE)
+		if (nodes[at].label == LABEL_NONE) {
+			origin = nodes[at].parent == TREE_UNKNOWN ? nodes[at].origin : 0;
 			continue;
+		}
 		root = caller_sites(feeder, nodes[at].label);
 		if (!root.count ||
 		    !array_reserve(&feeder->sites, feeder->sites.count + root.count + 1))
@@ -63,10 +104,9 @@ static int find_callers(struct feeder *feeder, const struct tree_node *node)
 		root = caller_sites(feeder, node->label);
 	if (!root.count)
 		return -ENOMEM;
-	feeder->verdict =
-		site_function(&feeder->profile->sites, root.first + root.count - 1)->is_entry
-			? VERDICT_COMPLETE
-			: VERDICT_CUT_TRACE;
+	feeder->verdict = (origin && feeder->births.items[origin - 1]) || is_in_entry(feeder, root)
+				  ? VERDICT_COMPLETE
+				  : VERDICT_CUT_TRACE;
 	if (with_stacks && feeder->verdict != VERDICT_COMPLETE)
 		feeder->sites.items[feeder->sites.count++] = SITE_TRUNCATED;
 	return 0;
@@ -177,7 +217,7 @@ static int add_tree(struct feeder *feeder)
 	attr.sample_type |= PERF_SAMPLE_CALLCHAIN;
 	index = profile_event(feeder->profile, event->name, &attr);
 	feeder->event = (uint32_t)index;
-	if (index < 0 || add_contexts(feeder) ||
+	if (index < 0 || add_contexts(feeder) || find_births(feeder) ||
 	    !array_extend(&feeder->callers, feeder->tree.labels.list.count) ||
 	    !array_reserve(&feeder->sites, SOURCE_FRAMES_MAX + 1))
 		return -ENOMEM;
@@ -228,6 +268,7 @@ static int count_exactly(struct cs_etm *etm, struct sonde_profile *profile,
 	trace_tree_free(&feeder.tree);
 	array_free(&feeder.contexts);
 	array_free(&feeder.callers);
+	array_free(&feeder.births);
 	array_free(&feeder.sites);
 	return result;
 }

@@ -14,6 +14,7 @@ struct tree_thread {
 	struct call_stack stack;
 	uint32_t base; /* the node below its frames */
 	uint32_t found_callers;
+	bool has_run;
 };
 
 /* Where a log is being applied. */
@@ -47,7 +48,10 @@ static uint32_t find_node(struct trace_tree *tree, uint32_t parent, uint32_t lab
 		return node;
 	if (parent != TREE_UNKNOWN && (depth > DEPTH_MAX || is_full(tree)))
 		return find_node(tree, TREE_UNKNOWN, label, context);
-	node = add_node(tree, (struct tree_node){ parent, label, context, depth, 0 });
+	node = add_node(tree, (struct tree_node){ .parent = parent,
+						  .label = label,
+						  .context = context,
+						  .depth = depth });
 	return node != NO_NODE && table_put(&tree->node_index, (uint64_t)parent << 32 | label,
 					    context, node)
 		       ? node
@@ -94,6 +98,7 @@ static int see_thread(struct graft *graft, const struct log_entry *entry)
 	if (call_stack_see(&graft->thread->stack, &entry->sighting)) {
 		graft->thread->base = add_node(tree, (struct tree_node){ 0 });
 		graft->thread->found_callers = 0;
+		graft->thread->has_run = false;
 	}
 	return graft->thread->base == NO_NODE ? -ENOMEM : find_context(graft, entry);
 }
@@ -149,11 +154,24 @@ static int graft_nodes(struct graft *graft, const struct log_stretch *stretch)
 	return 0;
 }
 
+static int note_origin(struct graft *graft, const struct log_stretch *stretch)
+{
+	struct trace_tree *tree = graft->tree;
+
+	graft->thread->has_run = true;
+	if (!array_push(&tree->origins, (struct tree_origin){ stretch->mapping, stretch->start }))
+		return -ENOMEM;
+	tree->nodes.items[graft->thread->base].origin = (uint32_t)tree->origins.count;
+	return 0;
+}
+
 static int add_stretch(struct graft *graft, const struct log_stretch *stretch)
 {
 	struct call_stack *stack = &graft->thread->stack;
 	enum call_outcome outcome = call_stack_arrive(stack, stretch->start, stretch->first);
 
+	if (!graft->thread->has_run && note_origin(graft, stretch))
+		return -ENOMEM;
 	if (outcome == CALLS_FORGOTTEN)
 		graft->thread->base = TREE_UNKNOWN;
 	if ((outcome == CALLS_PAST_START && find_caller(graft, stretch)) ||
@@ -202,6 +220,7 @@ void trace_tree_free(struct trace_tree *tree)
 	array_free(&tree->threads);
 	array_free(&tree->nodes);
 	array_free(&tree->contexts);
+	array_free(&tree->origins);
 	array_free(&tree->grafted);
 	table_free(&tree->node_index);
 	table_free(&tree->context_index);

@@ -11,9 +11,18 @@
  * the caller that the thread was later seen to return to, or TREE_UNKNOWN. */
 struct tree_node {
 	uint32_t parent, label;
-	uint32_t context;
+	union {
+		uint32_t context;
+		uint32_t origin; /* without a label: its index plus one, or zero */
+	};
 	uint32_t depth;
 	uint64_t instructions;
+};
+
+/* The first instruction that a thread was seen to run in a program. */
+struct tree_origin {
+	const struct mapping *mapping;
+	uint64_t address;
 };
 
 struct tree_context {
@@ -33,6 +42,7 @@ struct trace_tree {
 
 	ARRAY(struct tree_node) nodes; /* in the order in which they first ran */
 	ARRAY(struct tree_context) contexts;
+	ARRAY(struct tree_origin) origins;
 
 	ARRAY(struct tree_thread) threads;
 	struct table node_index, context_index, thread_index;
