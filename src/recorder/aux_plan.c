@@ -8,16 +8,17 @@
 
 static const struct aux_kind *const kinds[] = { &aux_kind_cs_etm, &aux_kind_cpum_sf };
 
-/* Finds the kind of trace that an event writes, if any, and its PMU. */
-static const struct aux_kind *kind_of(struct backend *backend, const struct event *event,
-				      struct pmu **found)
+/* Returns the PMU through which an event writes trace, and gives the kind; or returns NULL. */
+static struct pmu *tracing_pmu(struct backend *backend, const struct event *event,
+			       const struct aux_kind **kind)
 {
 	for (size_t i = 0; i < backend->pmus.all.count; i++) {
-		*found = &backend->pmus.all.items[i];
+		struct pmu *pmu = &backend->pmus.all.items[i];
+
 		for (size_t k = 0; k < COUNT_OF(kinds); k++) {
-			if (!strcmp((*found)->name, kinds[k]->pmu_name) &&
-			    kinds[k]->claims(*found, event))
-				return kinds[k];
+			*kind = kinds[k];
+			if (!strcmp(pmu->name, kinds[k]->pmu_name) && kinds[k]->claims(pmu, event))
+				return pmu;
 		}
 	}
 	return NULL;
@@ -31,10 +32,10 @@ static int find_event(struct backend *backend, struct rig *rig, struct sonde_err
 	if (backend_list_pmus(backend))
 		return fail_memory(error);
 	for (size_t i = 0; i < rig->list.all.count; i++) {
-		struct pmu *pmu;
-		const struct aux_kind *kind = kind_of(backend, &events[i], &pmu);
+		const struct aux_kind *kind;
+		struct pmu *pmu = tracing_pmu(backend, &events[i], &kind);
 
-		if (!kind)
+		if (!pmu)
 			continue;
 		if (aux->kind) {
 			error_set(error, EINVAL, "%s and %s both write hardware trace",
