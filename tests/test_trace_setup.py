@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from support import etm
-from support.board import ETE, ETM3, ETM4, SINKS, Board
-from support.commands import need, run, sonde
+from support.board import ETE, ETM3, ETM4, SINKS, Board, Machine
+from support.commands import need, run
 
 CS_ETM = ("-e", "cs_etm//u")
 
@@ -92,8 +92,10 @@ def test_what_cannot_be_done_says_what_to_do(options, words):
     assert all(word in message for word in words), message
 
 
-def test_snapshots_need_trace_on_the_real_kernel_too():
-    assert "no event writes any" in sonde("record", "-S", "true", status=2).stderr
+def test_machine_without_coresight_is_told_of_the_emulator():
+    machine = Machine("x86_64", 1, "cpu")
+    assert "--emulate" in machine.sonde("record", *CS_ETM, "true", status=2).stderr
+    assert "--emulate" in doctor(machine)
 
 
 def test_filters_become_offsets_in_files(symbols, tmp_path):
@@ -106,7 +108,6 @@ def test_filters_become_offsets_in_files(symbols, tmp_path):
             f"filter {outer:#x}/0x8@{path},filter 0x40/0x10@{path}",
         "filter * @ traced": f"filter 0x0/{path.stat().st_size:#x}@{path}",
         "start main@traced, stop leaf #g @traced": f"start {main:#x}@{path},stop {leaf:#x}@{path}",
-        "tracestop leaf @ traced": f"stop {leaf:#x}/0xc@{path}",
     }.items():
         assert kernel_filter(board, text) == expected
 
@@ -125,8 +126,8 @@ def test_filters_on_the_kernel_and_on_names_that_repeat():
 def test_thumb_function_starts_at_an_even_offset():
     run(need("arm-linux-gnueabihf-gcc"), "-mthumb", "-nostdlib", "-shared", "-xc", "-", "-o", "lib",
         input="int f(int x) { return x + 1; }")
-    address, size = next(line.split()[1:3] for line in run("readelf", "-s", "lib").stdout.split("\n")
-                         if line.endswith(" f"))
+    lines = run("readelf", "-s", "lib").stdout.splitlines()
+    address, size = next(line.split()[1:3] for line in lines if line.endswith(" f"))
     assert int(address, 16) % 2
     assert kernel_filter(Board([ETM3], arch="armv7l"), "filter f @ lib").startswith(
         f"filter {int(address, 16) - 1:#x}/{int(size):#x}@")
@@ -146,6 +147,7 @@ def test_thumb_function_starts_at_an_even_offset():
     ("filter leaf / main @ traced", "an end after its start"),
     ("start main / 4 @ traced", "no size"),
     ("filter main @ traced, stop leaf @ traced", "cannot mix"),
+    ("tracestop leaf @ traced", "in place of 'tracestop'"),
     ("filter 16/16 " * 9, "at most 8"),
     ("filter main @ traced", "needs a process"),
 ])

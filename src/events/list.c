@@ -11,6 +11,7 @@
 #include <linux/hw_breakpoint.h>
 #include <stdio.h>
 
+#include "events/coresight.h"
 #include "events/names.h"
 #include "events/parser.h"
 #include "events/vendor.h"
@@ -241,7 +242,12 @@ static int unknown_event(struct parser *parser, const char *place, const char *n
 		for (size_t j = 0; j < pmu->sections[PMU_ALIASES].count; j++)
 			nearest_consider(&nearest, pmu->sections[PMU_ALIASES].items[j].name);
 	}
-	return parser_unknown(parser, place, has_terms ? "PMU or event" : "event", &nearest);
+	parser_unknown(parser, place, has_terms ? "PMU or event" : "event", &nearest);
+	if (!strcmp(nearest.typed, CORESIGHT_PMU))
+		error_remedy(parser->error, has_terms ? "this machine has no CoreSight; trace an "
+							"Arm program with --emulate"
+						      : "write it as " CORESIGHT_PMU "//");
+	return -EINVAL;
 }
 
 static bool tracepoint_follows(const struct parser *parser)

@@ -20,8 +20,6 @@ static int apply_filter(struct backend *backend, const struct event *event,
 	if (event->tracepoint)
 		error_remedy(error, "its fields are in /sys/kernel/tracing/events/%s/format",
 			     event->tracepoint);
-	else if (result == -EOPNOTSUPP)
-		error_remedy(error, "CoreSight has no tracestop; use filter, or start and stop");
 	return result;
 }
 

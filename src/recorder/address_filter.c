@@ -320,6 +320,7 @@ int address_filter_translate(const char *text, const char *root, struct buffer *
 		if (result)
 			return result;
 		counts->ranges += filter.action->has_range;
+		counts->stopping_ranges += !strcmp(filter.action->name, "tracestop");
 		counts->points += !filter.action->has_range;
 		counts->in_files += filter.path[0] != '\0';
 		at += strspn(at, SEPARATORS);

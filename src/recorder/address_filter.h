@@ -14,6 +14,7 @@
 /* What a text holds, so that a PMU's rules can be checked with a better answer than EINVAL. */
 struct address_filter_counts {
 	size_t ranges;
+	size_t stopping_ranges; /* those of the ranges that are tracestop */
 	size_t points;
 	size_t in_files;
 };

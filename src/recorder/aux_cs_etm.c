@@ -100,6 +100,9 @@ static int translate_filter(const struct plan *plan, struct aux_recording *aux, 
 			  most);
 		error_remedy(error,
 			     "join neighbours into one range, as in 'filter first / last @ FILE'");
+	} else if (counts.stopping_ranges) {
+		error_set(error, EINVAL, "CoreSight stops at an address, not in a range");
+		error_remedy(error, "use 'start' and 'stop' in place of 'tracestop'");
 	} else if (counts.ranges && counts.points) {
 		error_set(error, EINVAL, "CoreSight cannot mix ranges with start and stop");
 		error_remedy(error, "use only 'filter', or only 'start' and 'stop'");

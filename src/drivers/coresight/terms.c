@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/buffer.h"
+
 #define SINK_ID_MASK UINT32_MAX
 
 _Static_assert(CORE_FILTERS_MAX <= CS_FILTERS_MAX, "an event's filters fit in a configuration");
@@ -51,6 +53,27 @@ static int describe_source(const struct cs_source *source, struct pmu *descripti
 	return result;
 }
 
+static int describe_paths(const struct cs_system *system, struct cs_source *source,
+			  struct pmu *description)
+{
+	struct buffer names = { 0 };
+	struct cs_path path;
+	char key[32];
+	int result;
+
+	buffer_printf(&names, "%s", "");
+	for (struct cs_etr *sink = NULL; (sink = cs_system_next_sink(system, sink));) {
+		if (cs_path_find(source, sink, &path))
+			buffer_printf(&names, "%s ", sink->device.name);
+	}
+	snprintf(key, sizeof(key), "cpu%d/sinks", source->cpu);
+	result = names.failed
+			 ? -ENOMEM
+			 : pmu_add_entry(description, PMU_FILES, key, (const char *)names.bytes);
+	buffer_free(&names);
+	return result;
+}
+
 int cs_terms_describe(const struct cs_system *system, struct pmu *description)
 {
 	char text[16];
@@ -70,7 +93,9 @@ int cs_terms_describe(const struct cs_system *system, struct pmu *description)
 			add_number(description, "sinks", sink->device.name, cs_terms_sink_id(sink));
 	for (int cpu = 0; cpu < system->cpu_count; cpu++) {
 		if (system->cpus[cpu].source)
-			failed |= describe_source(system->cpus[cpu].source, description);
+			failed |= describe_source(system->cpus[cpu].source, description)
+					  ?: describe_paths(system, system->cpus[cpu].source,
+							    description);
 	}
 	return failed ? -ENOMEM : 0;
 }
