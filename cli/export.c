@@ -31,7 +31,7 @@ int command_export(int argc, char **argv)
 	const char *path = NULL;
 	const struct option_spec options[] = {
 		{ OPTION(0, "format", STRING, &export.format, "FORMAT",
-			 "folded, pprof, firefox, svg or html") },
+			 "folded, pprof, firefox, svg, html, chrome, llvm-sample, bolt or lcov") },
 		{ OPTION('o', "output", STRING, &path, "FILE",
 			 "write here, not to standard output") },
 		{ OPTION('e', "event", STRING, &export.event, "NAME",

@@ -17,6 +17,10 @@ static const struct format formats[] = {
 	{ "firefox", export_firefox, PROFILE_STACKS | PROFILE_TIMELINE, false },
 	{ "svg", export_svg, PROFILE_STACKS, false },
 	{ "html", export_html, PROFILE_STACKS | PROFILE_ADDRESSES | PROFILE_TIMELINE, true },
+	{ "chrome", export_chrome, PROFILE_STACKS | PROFILE_TIMELINE | PROFILE_CALLS, false },
+	{ "llvm-sample", export_llvm_sample, PROFILE_RANGES, false },
+	{ "bolt", export_bolt, PROFILE_RANGES, false },
+	{ "lcov", export_lcov, PROFILE_RANGES, false },
 };
 
 static int find_format(const char *name, const struct format **format, struct sonde_error *error)
@@ -56,14 +60,11 @@ static void warn_of_gaps(const struct sonde_profile *profile, size_t shown, bool
 	}
 }
 
-static int write_format(const struct format *format, const struct sonde_profile *profile,
-			uint32_t event, int fd, struct sonde_error *error)
+static int write_format(const struct format *format, struct export_job job, int fd)
 {
-	struct export_job job = {
-		.profile = profile, .event = event, .out = output_new(fd), .error = error
-	};
-
-	return job.out ? output_finish(job.out, format->write(&job), error) : fail_memory(error);
+	job.out = output_new(fd);
+	return job.out ? output_finish(job.out, format->write(&job), job.error)
+		       : fail_memory(job.error);
 }
 
 int sonde_export(const struct sonde_input *input, const struct sonde_export_options *options,
@@ -86,10 +87,17 @@ int sonde_export(const struct sonde_input *input, const struct sonde_export_opti
 	result = profile->events.count ? profile_choose_event(profile, wanted.event, error)
 				       : fail(error, ENODATA, "the recording has no events");
 	if (result >= 0) {
+		struct export_job job = { .profile = profile,
+					  .input = &source,
+					  .notifier = { source.notice, source.context },
+					  .event = (uint32_t)result,
+					  .error = error };
+
 		if (!format->complete)
-			warn_of_gaps(profile, (size_t)result, wanted.event,
-				     &(struct notifier){ source.notice, source.context });
-		result = write_format(format, profile, (uint32_t)result, fd, error);
+			warn_of_gaps(profile, job.event,
+				     wanted.event || (format->detail & PROFILE_RANGES),
+				     &job.notifier);
+		result = write_format(format, job, fd);
 	}
 	sonde_profile_free(profile);
 	return result;

@@ -52,6 +52,10 @@ int cs_etm_add_to_profile(struct cs_etm *etm, struct sonde_profile *profile,
 int cs_etm_count_ranges(struct cs_etm *etm, struct sonde_profile *profile,
 			struct sonde_error *error);
 
+/* cs_etm_calls.c: fills in the profile's calls. */
+int cs_etm_collect_calls(struct cs_etm *etm, struct sonde_profile *profile,
+			 struct sonde_error *error);
+
 /* cs_etm.c */
 /* Returns the thread's name, or what stands in for it. NULL when out of memory. */
 const char *cs_etm_comm(struct cs_etm *etm, const struct trace_thread *thread);

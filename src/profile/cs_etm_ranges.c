@@ -47,22 +47,6 @@ static uint32_t find_range(struct range_counter *counter, const struct trace_blo
 	return (uint32_t)profile->trace.ranges.count;
 }
 
-static int count_branch(struct range_counter *counter, uint32_t from, uint32_t to)
-{
-	struct profile_trace *trace = &counter->profile->trace;
-	uint64_t number = table_get(&counter->branch_index, from, to);
-
-	if (!number) {
-		number = trace->branches.count + 1;
-		if (!array_push(&trace->branches,
-				(struct profile_branch){ .from = from, .to = to }) ||
-		    !table_put(&counter->branch_index, from, to, number))
-			return -ENOMEM;
-	}
-	trace->branches.items[number - 1].count++;
-	return 0;
-}
-
 static int count_steps(struct range_counter *counter, const struct trace_batch *batch,
 		       uint32_t *branching)
 {
@@ -82,7 +66,9 @@ static int count_steps(struct range_counter *counter, const struct trace_batch *
 
 		if (!*number)
 			*number = find_range(counter, &batch->blocks[block]);
-		if (!*number || (*branching && count_branch(counter, *branching - 1, *number - 1)))
+		if (!*number || (*branching && !profile_count_branch(&counter->profile->trace,
+								     &counter->branch_index,
+								     *branching - 1, *number - 1)))
 			return -ENOMEM;
 		range = &counter->profile->trace.ranges.items[*number - 1];
 		taken = trace_step_taken(batch->steps[i]) &&

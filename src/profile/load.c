@@ -1,6 +1,8 @@
 /* Feeding recordings into a profile. */
 #include "profile/load.h"
 
+#include "profile/branch_stacks.h"
+
 enum {
 	RECENT_CONTEXTS = 64,
 	STACK_COPY_MAX_BYTES = 65528, /* what fits in a record */
@@ -16,6 +18,7 @@ struct loader {
 	struct sonde_profile *profile;
 	struct samples stream;
 	struct backtrace backtrace;
+	struct branch_stacks branch_stacks;
 	ARRAY(uint32_t) events;		 /* the profile's index for each event of the recording */
 	ARRAY(enum thread_state) states; /* beside those */
 	struct recent_context recent[RECENT_CONTEXTS];
@@ -141,6 +144,9 @@ static int add_sample(struct loader *loader, const struct observation *seen)
 	event = &loader->profile->events.items[loader->events.items[seen->event]];
 	event->samples++;
 	event->weight += stack.weight;
+	if ((loader->profile->detail & PROFILE_RANGES) &&
+	    branch_stacks_add(&loader->branch_stacks, loader->profile, &loader->stream, seen))
+		return -ENOMEM;
 	if (seen->excluded)
 		return 0;
 	verdict = backtrace_judge(&loader->stream, seen);
@@ -193,6 +199,8 @@ static int keep_recording(struct loader *loader)
 		.last_time_ns = totals->last_time_ns,
 		.lost_samples = totals->all.lost_samples,
 		.throttled_ns = totals->all.throttled_ns,
+		.moment_end = profile->moments.count,
+		.mark_end = profile->marks.count,
 		.finished = totals->finished,
 		.largest_stack_copy = has_largest_stack_copy(reader_meta(loader->stream.reader)),
 	};
@@ -221,6 +229,7 @@ static int add_trace(struct loader *loader, struct sonde_error *error)
 
 static void free_arrays(struct loader *loader)
 {
+	branch_stacks_free(&loader->branch_stacks);
 	array_free(&loader->backtrace.sites);
 	array_free(&loader->events);
 	array_free(&loader->states);

@@ -1,9 +1,12 @@
 analysis_sources += files(
   'backtrace.c',
+  'branch_stacks.c',
+  'calls.c',
   'calltree.c',
   'comparison.c',
   'estimate.c',
   'cs_etm.c',
+  'cs_etm_calls.c',
   'cs_etm_info.c',
   'cs_etm_profile.c',
   'cs_etm_ranges.c',

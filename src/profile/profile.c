@@ -40,6 +40,7 @@ void sonde_profile_free(struct sonde_profile *profile)
 	array_free(&profile->trace.gaps);
 	array_free(&profile->trace.ranges);
 	array_free(&profile->trace.branches);
+	calls_free(&profile->trace.calls);
 	array_free(&profile->moments);
 	array_free(&profile->marks);
 	arena_free(&profile->stack_memory);
@@ -153,6 +154,22 @@ struct profile_stack *profile_add(struct sonde_profile *profile, const struct pr
 	event->kept_samples += stack->samples;
 	event->kept_weight += stack->weight;
 	return interned;
+}
+
+struct profile_branch *profile_count_branch(struct profile_trace *trace, struct table *index,
+					    uint32_t from, uint32_t to)
+{
+	uint64_t number = table_get(index, from, to);
+
+	if (!number) {
+		number = trace->branches.count + 1;
+		if (!array_push(&trace->branches,
+				(struct profile_branch){ .from = from, .to = to }) ||
+		    !table_put(index, from, to, number))
+			return NULL;
+	}
+	trace->branches.items[number - 1].count++;
+	return &trace->branches.items[number - 1];
 }
 
 int profile_complete_timeline(struct sonde_profile *profile)

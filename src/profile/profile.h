@@ -3,6 +3,7 @@
 #define PROFILE_PROFILE_H
 
 #include "profile/backtrace.h"
+#include "profile/calls.h"
 #include "profile/wall_clock.h"
 
 /* What a view needs. Leaving a part out saves its time and memory. */
@@ -11,7 +12,8 @@ enum profile_detail {
 	PROFILE_LINES = 1 << 1,
 	PROFILE_CPUS = 1 << 2,
 	PROFILE_ADDRESSES = 1 << 3, /* otherwise a site may stand for a whole function */
-	PROFILE_RANGES = 1 << 9,    /* of decoded trace: see struct profile_trace */
+	PROFILE_RANGES = 1 << 9,    /* of trace and branch stacks: see struct profile_trace */
+	PROFILE_CALLS = 1 << 10,    /* of trace: likewise */
 	PROFILE_TIMELINE = 1 << 8,  /* takes memory for every sample */
 };
 
@@ -63,7 +65,9 @@ struct profile_mark {
 	enum mark_kind kind;
 };
 
-/* Instructions that trace saw run from first to last. Ranges may overlap. */
+/* Instructions that were seen to run from first to last. Ranges may overlap. One from a branch
+ * stack ends with the first byte of its last instruction, has no `instructions` or `ending`, and
+ * may have the count zero if it is only the end of a branch. */
 struct profile_range {
 	uint64_t offset; /* in the module */
 	uint64_t count;
@@ -75,10 +79,17 @@ struct profile_range {
 	bool thumb;
 };
 
+/* The offset of the last instruction. */
+static inline uint64_t range_last(const struct profile_range *range)
+{
+	return range->offset + range->size_bytes - range->last_bytes;
+}
+
 /* A taken branch, from the last instruction of one range to the first of another. */
 struct profile_branch {
 	uint32_t from, to;
 	uint64_t count;
+	uint64_t mispredicted; /* only branch stacks tell */
 };
 
 struct profile_gaps {
@@ -94,6 +105,8 @@ struct profile_trace {
 	 * own. */
 	ARRAY(struct profile_range) ranges;
 	ARRAY(struct profile_branch) branches;
+	bool has_branch_stacks; /* some of those are from samples */
+	struct calls calls;	/* with PROFILE_CALLS */
 };
 
 struct profile_recording {
@@ -102,6 +115,7 @@ struct profile_recording {
 	struct machine *machine; /* keeps the modules' images alive */
 	uint64_t first_time_ns, last_time_ns;
 	uint64_t lost_samples, throttled_ns;
+	size_t moment_end, mark_end; /* its own follow those of the recording before */
 	bool finished;
 	bool largest_stack_copy; /* no option could have copied more of each stack */
 };
@@ -139,6 +153,11 @@ int profile_context(struct sonde_profile *profile, struct profile_context contex
  * sites, and to its event's kept totals. Returns that stack, or NULL when out of memory. */
 struct profile_stack *profile_add(struct sonde_profile *profile, const struct profile_stack *stack,
 				  const uint32_t *sites);
+
+/* Counts a branch between two ranges. `index` is the caller's, for the branches of one recording.
+ * Returns the branch, or NULL when out of memory. */
+struct profile_branch *profile_count_branch(struct profile_trace *trace, struct table *index,
+					    uint32_t from, uint32_t to);
 
 /* Returns the index of the event that a view with one weight shows: the named one, or else the
  * first with samples. Returns -EINVAL if there is no such event. */

@@ -14,6 +14,7 @@
 #include "wire/sideband.h"
 
 struct image;
+struct spans;
 
 enum image_kind {
 	IMAGE_FILE,
@@ -57,6 +58,11 @@ struct source_frame {
 	uint32_t line;
 	uint32_t discriminator;
 	uint32_t function_line; /* where the function is declared */
+	const char *function_file;
+	/* These tell of this copy of the function, inlined or not. */
+	uint64_t copy; /* differs between the copies of one image; zero if there is no function */
+	uint64_t entry_offset;
+	bool by_llvm; /* which packs several numbers into a discriminator */
 };
 
 #define SOURCE_FRAMES_MAX 128
@@ -74,6 +80,10 @@ bool image_varies(struct image *image);
  * Returns how many, or 0 without debug information. */
 size_t image_source(struct image *image, uint64_t offset, bool lines,
 		    struct source_frame frames[SOURCE_FRAMES_MAX]);
+
+/* Adds, for every row of the line tables that has code, the offsets that it covers.
+ * Returns 0 or -ENOMEM. */
+int image_line_spans(struct image *image, struct spans *spans);
 
 /* Return the binary, and its separate debug file, or NULL. Neither is ever another build. */
 Elf *image_elf(struct image *image);

@@ -18,6 +18,10 @@ struct scope {
 	uint32_t caller; /* 1 + the number of the scope that it was inlined into, or zero */
 	bool named;
 	const char *function, *linkage_name;
+	/* With lines. */
+	const char *file;
+	uint32_t line;
+	uint64_t entry_offset;
 };
 
 struct unit {
@@ -25,6 +29,7 @@ struct unit {
 	Dwarf_Die content; /* the same, or the unit in a .dwo file */
 	ARRAY(struct scope) scopes;
 	struct spans ranges; /* of the scopes */
+	bool by_llvm;
 };
 
 struct source_index {
@@ -98,6 +103,20 @@ static void add_children(struct unit *unit, Dwarf_Die *parent, uint32_t caller, 
 	} while (!dwarf_siblingof(&die, &die));
 }
 
+static const char *string_attribute(Dwarf_Die *die, unsigned int name)
+{
+	Dwarf_Attribute attribute;
+
+	return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+}
+
+static bool is_by_llvm(Dwarf_Die *unit)
+{
+	const char *producer = string_attribute(unit, DW_AT_producer);
+
+	return producer && (strstr(producer, "clang") || strstr(producer, "LLVM"));
+}
+
 static struct unit *get_unit(struct source_index *index, Dwarf_Die *die)
 {
 	struct unit *unit = table_get_pointer(&index->units, dwarf_dieoffset(die), 0);
@@ -114,6 +133,7 @@ static struct unit *get_unit(struct source_index *index, Dwarf_Die *die)
 	dwarf_cu_info(die->cu, NULL, &type, NULL, &split, NULL, NULL, NULL);
 	unit->die = *die;
 	unit->content = type == DW_UT_skeleton && split.addr ? split : *die;
+	unit->by_llvm = is_by_llvm(&unit->content);
 	add_children(unit, &unit->content, 0, 0);
 	spans_sort(&unit->ranges);
 	spans_link(&unit->ranges);
@@ -165,13 +185,6 @@ static struct scope *innermost_scope(const struct unit *unit, uint64_t address)
 	return number ? &unit->scopes.items[number - 1] : NULL;
 }
 
-static const char *string_attribute(Dwarf_Die *die, unsigned int name)
-{
-	Dwarf_Attribute attribute;
-
-	return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
-}
-
 static uint32_t number_attribute(Dwarf_Die *die, unsigned int name)
 {
 	Dwarf_Attribute attribute;
@@ -204,6 +217,55 @@ static const char *full_path(struct names *names, struct unit *unit, const char 
 	    format_path(path, "%s/%s", folder, file))
 		file = path;
 	return names_add(names, file);
+}
+
+/* The inverse of image_link_address(). */
+static bool offset_of(const struct image *image, uint64_t address, uint64_t *offset)
+{
+	if (image->info.kind == IMAGE_KERNEL) {
+		*offset = address + image->relocation;
+		return true;
+	}
+	for (size_t i = 0; i < image->segments.all.count; i++) {
+		const struct segment *segment = &image->segments.all.items[i];
+
+		if (address - segment->address < segment->size_bytes) {
+			*offset = address - segment->address + segment->offset;
+			return true;
+		}
+	}
+	return false;
+}
+
+/* libdw's dwarf_decl_file() takes file zero for none, but in DWARF 5 it is the unit's own. */
+static const char *declaring_file(Dwarf_Die *die)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Files *files;
+	Dwarf_Word number;
+	Dwarf_Half version;
+	Dwarf_Die unit;
+
+	if (dwarf_formudata(dwarf_attr_integrate(die, DW_AT_decl_file, &attribute), &number) ||
+	    dwarf_cu_info(attribute.cu, &version, NULL, &unit, NULL, NULL, NULL, NULL) ||
+	    (!number && version < 5) || dwarf_getsrcfiles(&unit, &files, NULL))
+		return NULL;
+	return dwarf_filesrc(files, number, NULL, NULL);
+}
+
+static void locate_scope(struct image *image, struct unit *unit, struct scope *scope)
+{
+	Dwarf_Addr base, entry = 0, end;
+
+	scope->file = full_path(&image->machine->names, unit, declaring_file(&scope->die));
+	scope->line = number_attribute(&scope->die, DW_AT_decl_line);
+	/* An entry_pc may lie outside the code of what was inlined. */
+	if (dwarf_entrypc(&scope->die, &entry) || dwarf_haspc(&scope->die, entry) != 1) {
+		for (ptrdiff_t at = 0;
+		     (at = dwarf_ranges(&scope->die, at, &base, &entry, &end)) > 0 && entry == end;)
+			;
+	}
+	offset_of(image, entry, &scope->entry_offset);
 }
 
 static void locate_instruction(struct names *names, struct unit *unit, uint64_t address,
@@ -292,12 +354,18 @@ size_t image_source(struct image *image, uint64_t offset, bool lines,
 		struct source_frame *frame =
 			&frames[count < SOURCE_FRAMES_MAX ? count++ : count - 1];
 
-		if (!scope->named)
+		if (!scope->named) {
 			name_scope(names, scope);
+			if (index->lines)
+				locate_scope(image, unit, scope);
+		}
 		*frame = (struct source_frame){ .function = scope->function,
-						.linkage_name = scope->linkage_name };
-		if (lines)
-			frame->function_line = number_attribute(&scope->die, DW_AT_decl_line);
+						.linkage_name = scope->linkage_name,
+						.function_line = scope->line,
+						.function_file = scope->file,
+						.copy = (uintptr_t)scope,
+						.entry_offset = scope->entry_offset,
+						.by_llvm = unit->by_llvm };
 		if (lines && callee)
 			locate_call(names, unit, callee, frame);
 	}
@@ -308,6 +376,53 @@ size_t image_source(struct image *image, uint64_t offset, bool lines,
 			(struct source_frame){ 0 }; /* assembly may have lines and no functions */
 	locate_instruction(names, unit, address, &frames[0]);
 	return count ? count : frames[0].file != NULL;
+}
+
+/* Rows of code that the linker discarded lie outside every range that list_units() kept. */
+static bool unit_has(const struct source_index *index, size_t unit, uint64_t address)
+{
+	const struct span *span = spans_first(&index->unit_ranges, address);
+
+	while (span && span->item != unit)
+		span = spans_next(&index->unit_ranges, span, address);
+	return span;
+}
+
+static int add_rows(struct image *image, size_t unit, struct spans *spans)
+{
+	Dwarf_Die *die = &image->source->all_units.items[unit];
+	Dwarf_Lines *rows;
+	size_t count;
+
+	if (!die->addr || dwarf_getsrclines(die, &rows, &count))
+		return 0;
+	for (size_t i = 0; i + 1 < count; i++) {
+		Dwarf_Line *row = dwarf_onesrcline(rows, i);
+		Dwarf_Addr start, end;
+		uint64_t offset;
+		bool is_end;
+
+		if (!dwarf_lineendsequence(row, &is_end) && !is_end &&
+		    !dwarf_lineaddr(row, &start) &&
+		    !dwarf_lineaddr(dwarf_onesrcline(rows, i + 1), &end) && start < end &&
+		    unit_has(image->source, unit, start) && offset_of(image, start, &offset) &&
+		    !spans_add(spans, offset, offset + (end - start), 0))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+int image_line_spans(struct image *image, struct spans *spans)
+{
+	struct source_index *index = image_elf(image) ? get_index(image, true) : NULL;
+
+	if (index && !index->listed)
+		list_units(index);
+	for (size_t i = 0; index && i < index->all_units.count; i++) {
+		if (add_rows(image, i, spans))
+			return -ENOMEM;
+	}
+	return 0;
 }
 
 void source_index_free(struct source_index *source)

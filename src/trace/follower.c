@@ -152,12 +152,49 @@ static int leave_down_to(struct timeline *line, size_t depth, call_change_fn *fu
 	       line->open.items[line->open.count - 1].depth >= depth) {
 		struct call_change change = line->open.items[--line->open.count];
 
-		change.enters = false;
+		change.kind = CALL_LEAVES;
+		change.thread = line->now.thread;
+		change.cpu = line->now.cpu;
 		change.instructions = line->now.instructions;
 		change.time_ns = line->now.time_ns;
 		result = function(context, &change);
 	}
 	return result;
+}
+
+static void see_thread(struct timeline *line, const struct walker *walker)
+{
+	line->now.thread = walker->thread;
+	line->now.cpu = walker->source->cpu;
+	line->now.time_ns = walker_sample_time(walker);
+}
+
+static int report_clock(struct timeline *line, uint64_t clock_ns, call_change_fn *function,
+			void *context)
+{
+	if (clock_ns <= line->now.clock_ns)
+		return 0;
+	line->now.kind = CALL_CLOCK;
+	line->now.clock_ns = clock_ns;
+	return function(context, &line->now);
+}
+
+static int report_event(struct timeline *line, const struct followed *followed,
+			call_change_fn *function, void *context)
+{
+	const struct walker *walker = followed->walker;
+	const struct trace_event *event = followed->event;
+
+	see_thread(line, walker);
+	if (event->kind == TRACE_EVENT_TIMESTAMP)
+		return report_clock(line,
+				    capture_time(walker->capture, walker->source, event->value),
+				    function, context);
+	if (event->kind != TRACE_EVENT_GAP)
+		return 0;
+	line->now.kind = CALL_GAP;
+	line->now.gap = walker_gap_text(event->cause);
+	return function(context, &line->now);
 }
 
 static int report_step(struct timeline *line, const struct followed *step, call_change_fn *function,
@@ -167,12 +204,13 @@ static int report_step(struct timeline *line, const struct followed *step, call_
 	const struct call_change *top;
 	int result;
 
-	line->now.time_ns = walker_sample_time(step->walker);
-	result = leave_down_to(line, depth + 1, function, context);
+	see_thread(line, step->walker);
+	result = report_clock(line, step->walker->time_ns, function, context);
+	if (!result)
+		result = leave_down_to(line, depth + 1, function, context);
 	top = line->open.count ? &line->open.items[line->open.count - 1] : NULL;
 	if (!result && (!top || top->depth != depth || top->function != step->label.function)) {
-		line->now.enters = true;
-		line->now.thread = step->walker->thread;
+		line->now.kind = CALL_ENTERS;
 		line->now.depth = depth;
 		line->now.function = step->label.function;
 		line->now.mapping = step->block->cookie;
@@ -186,6 +224,17 @@ static int report_step(struct timeline *line, const struct followed *step, call_
 	return result;
 }
 
+/* Returns the thread's number plus one, or zero if it has not run yet. */
+static size_t thread_of(const struct follower *follower, const struct followed *followed)
+{
+	struct call_sighting sighting;
+
+	if (!followed->event)
+		return (size_t)(followed->stack - follower->threads.items) + 1;
+	sighting = call_sighting_of(followed->walker);
+	return table_get(&follower->thread_index, call_sighting_key(&sighting), 0);
+}
+
 int trace_call_changes(struct capture *capture, call_change_fn *function, void *context,
 		       struct sonde_error *error)
 {
@@ -196,10 +245,14 @@ int trace_call_changes(struct capture *capture, call_change_fn *function, void *
 
 	follower_init(&follower, capture, true);
 	while (!result && (result = follower_next(&follower, &step, error)) > 0) {
-		result = array_extend(&lines, follower.threads.count) ? 0 : -ENOMEM;
-		if (!result && lines.items && !step->event)
-			result = report_step(&lines.items[step->stack - follower.threads.items],
-					     step, function, context);
+		size_t number = thread_of(&follower, step);
+
+		result = array_extend(&lines, number) ? 0 : -ENOMEM;
+		if (result || !number)
+			continue;
+		lines.items[number - 1].now.thread_number = (uint32_t)number - 1;
+		result = (step->event ? report_event : report_step)(&lines.items[number - 1], step,
+								    function, context);
 	}
 	for (size_t i = 0; i < lines.count; i++) {
 		if (!result)

@@ -44,14 +44,24 @@ int follower_next(struct follower *follower, const struct followed **followed,
 		  struct sonde_error *error);
 void follower_free(struct follower *follower);
 
-/* A function starts or stops running, or being a caller. Each thread's changes nest. */
+enum call_change_kind {
+	CALL_ENTERS, /* a function starts running */
+	CALL_LEAVES, /* it stops running, or being a caller; each thread's calls nest */
+	CALL_CLOCK,  /* a timestamp has moved the thread's time on */
+	CALL_GAP,
+};
+
 struct call_change {
-	bool enters;
+	enum call_change_kind kind;
 	struct trace_thread thread;
+	uint32_t thread_number; /* from zero, in the order in which threads appear */
+	uint32_t cpu;
 	uint32_t depth;
 	uint32_t function;     /* a number of its own; zero for all code without symbols */
 	uint64_t instructions; /* that the thread has run so far */
 	uint64_t time_ns;      /* as walker_sample_time() gives it */
+	uint64_t clock_ns;     /* the latest timestamp, as capture_time() gives it */
+	const char *gap;       /* its cause */
 	/* When it enters: the first of its instructions that ran. */
 	const struct mapping *mapping;
 	uint64_t address;

@@ -60,12 +60,15 @@ static int print_ranges(const struct sonde_input *input)
 
 static int print_change(void *context, const struct call_change *change)
 {
-	const struct symbol *symbol = image_symbol(
-		change->mapping->image, mapping_offset(change->mapping, change->address), 0);
+	const struct symbol *symbol;
 
 	(void)context;
-	printf("%c%s@%" PRIu64 "\n", change->enters ? '+' : '-', symbol ? symbol->name : "?",
-	       change->instructions);
+	if (change->kind != CALL_ENTERS && change->kind != CALL_LEAVES)
+		return 0;
+	symbol = image_symbol(change->mapping->image,
+			      mapping_offset(change->mapping, change->address), 0);
+	printf("%c%s@%" PRIu64 "\n", change->kind == CALL_ENTERS ? '+' : '-',
+	       symbol ? symbol->name : "?", change->instructions);
 	return 0;
 }
 
