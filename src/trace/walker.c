@@ -15,6 +15,11 @@ static uint32_t running_tid(const struct walker *walker)
 	bool in_vmid = walker->source->tid_in_vmid;
 	uint32_t tid = in_vmid ? context->vmid : context->context_id;
 
+	/* Trace is turned on before its context is told, and in a shared sink the segment's thread
+	 * may be another CPU's. */
+	if (!walker->has_context && walker->source->cpu != walker->segment.cpu &&
+	    walker->capture->buffers.items[walker->segment.buffer].tid == CAPTURE_UNKNOWN)
+		return CAPTURE_UNKNOWN;
 	/* A kernel that does not keep the thread in that register leaves it zero. */
 	if (!(in_vmid ? context->has_vmid : context->has_context_id) ||
 	    (!tid && !context->exception_level) ||
@@ -49,6 +54,7 @@ static void apply_event(struct walker *walker)
 		walker->generation++;
 	} else if (event->kind == TRACE_EVENT_CONTEXT) {
 		walker->context = event->context;
+		walker->has_context = true;
 		locate(walker);
 	} else if (event->kind == TRACE_EVENT_TIMESTAMP && walker->segment.time_ns) {
 		walker->time_ns = capture_time(walker->capture, walker->source, event->value);
@@ -177,6 +183,7 @@ struct walker *walkers_start(struct walkers *pool, struct capture *capture,
 	walker->lane = piece->lane;
 	walker->busy = true;
 	walker->time_ns = 0;
+	walker->has_context = false;
 	walker->context = (struct trace_context){ .exception_level = TRACE_LEVEL_UNKNOWN };
 	walker_feed(walker, &priming);
 	while (piece->priming_bytes && (result = walker_next(walker, &batch)) > 0)

@@ -29,7 +29,7 @@ struct walker {
 	struct trace_flow *flow;
 	struct trace_context context;
 	struct trace_event event;
-	bool event_pending, finish_pending, loss_pending;
+	bool has_context, event_pending, finish_pending, loss_pending;
 	uint64_t end_offset;
 	uint32_t lane;
 	bool busy; /* in the middle of that lane */
