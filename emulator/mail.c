@@ -30,6 +30,18 @@ static struct sideband describe_mapping(const struct link_mail *mail)
 	return record;
 }
 
+/* On hardware new code comes with a system call and a page fault. The timestamp after such an
+ * exception is how a decoder of trace knows which code an address has. */
+static void interrupt_process(struct emulator *emulator, pid_t pid)
+{
+	for (int cpu = 0; cpu < emulator->board.cpu_count; cpu++) {
+		struct guest_thread *thread = emulator->running[cpu];
+
+		if (thread && thread->task->pid == pid)
+			guest_threads_enter_kernel(emulator, thread, MACHINE_INTERRUPT);
+	}
+}
+
 /* The record gets a moment of its own, so no sample in another ring ties with it. */
 static int write_record(struct emulator *emulator, struct guest_thread *thread,
 			enum link_mail_kind kind, const struct link_mail *mail)
@@ -43,6 +55,8 @@ static int write_record(struct emulator *emulator, struct guest_thread *thread,
 	fits = guest_threads_have_room(emulator, thread);
 	if (fits) {
 		guest_threads_switch_to(emulator, thread);
+		if (kind == LINK_MAPPING)
+			interrupt_process(emulator, thread->task->pid);
 		emulator->clock_ns++;
 		renamed = kind == LINK_RENAME ? guest_threads_find(emulator, mail->tid) : NULL;
 		if (renamed)
