@@ -35,6 +35,7 @@ struct listing {
 	struct sonde_trace *trace;
 	struct sonde_error *error;
 	bool instructions;
+	uint32_t last_flags; /* of the latest range */
 	uint64_t last;
 	struct tail *tails;
 	size_t used_bytes;
@@ -192,13 +193,32 @@ static int add_entry(struct listing *listing, const struct sonde_trace_source *s
 	return 0;
 }
 
+/* The instruction that faults is in no range, so this is all that names it. */
+static void name_exception_address(struct listing *listing, const struct sonde_trace_batch *batch,
+				   char *text, size_t size_bytes)
+{
+	const struct sonde_trace_instruction *instruction;
+
+	if (!listing->instructions || strcmp(batch->event->kind, "exception") != 0 ||
+	    sonde_trace_instruction(listing->trace, batch->space, listing->last_flags,
+				    batch->event->address, &instruction, NULL) ||
+	    !instruction->function)
+		return;
+	snprintf(text, size_bytes, " in %s+0x%" PRIx64, instruction->function,
+		 instruction->function_offset);
+}
+
 static int add_event(struct listing *listing, const struct sonde_trace_batch *batch)
 {
 	const struct sonde_trace_event *event = batch->event;
-	char line[LINE_BYTES], address[32] = "";
+	char line[LINE_BYTES], address[LINE_BYTES / 2] = "";
 
-	if (event->address)
-		snprintf(address, sizeof(address), " at %" PRIx64, event->address);
+	if (event->address) {
+		size_t length =
+			(size_t)snprintf(address, sizeof(address), " at %" PRIx64, event->address);
+
+		name_exception_address(listing, batch, address + length, sizeof(address) - length);
+	}
 	snprintf(line, sizeof(line), "# %x %s%s%s%s%s (offset %" PRIu64 ")", batch->source->id,
 		 event->kind, event->is_gap ? address : "", *event->detail ? ": " : "",
 		 event->detail, event->is_gap ? "" : address, event->offset);
@@ -221,6 +241,7 @@ static int add_batches(struct listing *listing)
 		for (size_t i = first; i < batch->count && !result; i++) {
 			struct entry entry = { .range = batch->ranges[i], .space = batch->space };
 
+			listing->last_flags = entry.range.flags;
 			entry.weight = listing->instructions ? entry.range.instructions : 1;
 			result = add_entry(listing, batch->source, entry);
 		}
