@@ -16,3 +16,5 @@ executable('count-instructions', 'count-instructions.c', include_directories: pu
   link_with: libsonde)
 executable('waiting', 'waiting.c', dependencies: dependency('threads'),
   override_options: ['b_sanitize=none'])
+executable('manual-trace', 'manual-trace.c', include_directories: public_includes,
+  link_with: libsonde)

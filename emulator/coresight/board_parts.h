@@ -1,4 +1,4 @@
-/* The inside of a board, for manual control and for tests. */
+/* The inside of a board, which tests reach into. */
 #ifndef EMULATOR_CORESIGHT_BOARD_PARTS_H
 #define EMULATOR_CORESIGHT_BOARD_PARTS_H
 

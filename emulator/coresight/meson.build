@@ -1,5 +1,6 @@
 emulator_sources += files(
   'board.c',
+  'control.c',
   'formatter.c',
   'memory.c',
   'model_catu.c',

@@ -71,6 +71,15 @@ struct backend *core_backend(struct core *core)
 	return &core->backend;
 }
 
+struct core_pmu *core_find_pmu(struct backend *backend, const char *name)
+{
+	struct core_pmu *pmu = core_of(backend)->pmus;
+
+	while (pmu && strcmp(pmu->name, name) != 0)
+		pmu = pmu->next;
+	return pmu;
+}
+
 void core_add_pmu(struct core *core, struct core_pmu *pmu)
 {
 	struct core_pmu **link = &core->pmus;

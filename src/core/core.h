@@ -110,6 +110,8 @@ int core_new(const struct core_options *options, struct core **made);
 struct backend *core_backend(struct core *core);
 /* Adds a PMU before the backend is first used. It stays the caller's. */
 void core_add_pmu(struct core *core, struct core_pmu *pmu);
+/* The backend is that of a core. Returns its first PMU of that name, or NULL. */
+struct core_pmu *core_find_pmu(struct backend *backend, const char *name);
 
 /* Not recursive. Unlocking first does what core_settle() does, and keeps errno. */
 void core_lock(struct core *core);

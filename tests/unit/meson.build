@@ -40,5 +40,11 @@ if cmocka.found()
     objects: sonde.extract_all_objects(recursive: false), include_directories: internal_includes,
     link_args: '-Wl,--wrap=kernel_backend_new', dependencies: sonde_static,
     build_by_default: false)
+  foreach name : ['test_coresight_models', 'test_coresight_sinks', 'test_coresight_sources',
+                  'format_frames']
+    unit_tests += executable(name, name + '.c', 'coresight_rig.c', link_with: core_rig,
+      include_directories: internal_includes, dependencies: [sonde_static, cmocka],
+      build_by_default: false)
+  endforeach
   alias_target('unit-tests', unit_tests, fuzz_targets)
 endif

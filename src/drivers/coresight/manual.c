@@ -2,6 +2,11 @@
 
 #include <string.h>
 
+static int fail_source(int cpu, struct sonde_error *error)
+{
+	return fail(error, ENODEV, "CPU %d has no trace source", cpu);
+}
+
 static int fail_sink(const struct cs_system *system, const char *name, struct sonde_error *error)
 {
 	const struct cs_etr *first = cs_system_next_sink(system, NULL);
@@ -37,7 +42,7 @@ int cs_manual_enable(struct cs_system *system, int cpu, const char *sink_name,
 	int result;
 
 	if (!source)
-		return fail(error, ENODEV, "CPU %d has no trace source", cpu);
+		return fail_source(cpu, error);
 	if (sink_name && !sink)
 		return fail_sink(system, sink_name, error);
 	if (!cs_path_find(source, sink, &path))
@@ -66,7 +71,7 @@ int cs_manual_disable(struct cs_system *system, int cpu, struct sonde_error *err
 	int result;
 
 	if (!source)
-		return fail(error, EINVAL, "CPU %d has no trace source", cpu);
+		return fail_source(cpu, error);
 	core_lock(system->core);
 	if (system->cpus[cpu].manual_path.sink)
 		result = disable_path(&system->cpus[cpu].manual_path, &fault);
@@ -75,6 +80,21 @@ int cs_manual_disable(struct cs_system *system, int cpu, struct sonde_error *err
 				 NULL);
 	core_unlock(system->core);
 	return result ? cs_fault_explain(&fault, error) : 0;
+}
+
+int cs_manual_register(struct cs_system *system, int cpu, uint32_t offset, uint32_t *value,
+		       struct sonde_error *error)
+{
+	const struct cs_source *source = cs_system_source(system, cpu);
+
+	if (!source)
+		return fail_source(cpu, error);
+	if (offset >= CS_DEVICE_BYTES || offset % sizeof(*value))
+		return fail(error, EINVAL, "a source has no register at offset %#x", offset);
+	core_lock(system->core);
+	*value = cs_read(&source->device, offset);
+	core_unlock(system->core);
+	return 0;
 }
 
 static void copy_out(void *context, size_t offset, const void *bytes, size_t size_bytes)

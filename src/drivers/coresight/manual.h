@@ -9,8 +9,11 @@
  * -ENODEV if there is no such source, sink or path, -ENOMEM, or an error of cs_path_enable(). */
 int cs_manual_enable(struct cs_system *system, int cpu, const char *sink_name,
 		     const struct cs_config *config, struct sonde_error *error);
-/* Returns 0, -EINVAL if the source is not under manual control, -ETIME or -EIO. */
+/* Returns 0, -ENODEV, -EINVAL if the source is not under manual control, -ETIME or -EIO. */
 int cs_manual_disable(struct cs_system *system, int cpu, struct sonde_error *error);
+/* Reads a register of a source, whoever owns it. Returns 0, -ENODEV or -EINVAL. */
+int cs_manual_register(struct cs_system *system, int cpu, uint32_t offset, uint32_t *value,
+		       struct sonde_error *error);
 
 struct cs_reading {
 	uint8_t *bytes;

@@ -308,7 +308,7 @@ int cs_pmu_init(struct cs_pmu *pmu, struct cs_system *system, uint32_t type)
 	};
 
 	*pmu = (struct cs_pmu){
-		.pmu = { .ops = &ops, .name = "cs_etm", .type = type, .flags = CORE_PMU_TRACE },
+		.pmu = { .ops = &ops, .name = CS_PMU_NAME, .type = type, .flags = CORE_PMU_TRACE },
 		.system = system,
 		.runs = calloc((size_t)system->cpu_count, sizeof(*pmu->runs)),
 	};

@@ -5,6 +5,8 @@
 #include "core/pmu.h"
 #include "drivers/coresight/system.h"
 
+#define CS_PMU_NAME "cs_etm"
+
 struct cs_pmu {
 	struct core_pmu pmu;
 	struct cs_system *system;

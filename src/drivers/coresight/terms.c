@@ -5,6 +5,8 @@
 
 #include "base/buffer.h"
 
+#include "base/buffer.h"
+
 #define SINK_ID_MASK UINT32_MAX
 
 _Static_assert(CORE_FILTERS_MAX <= CS_FILTERS_MAX, "an event's filters fit in a configuration");
@@ -42,10 +44,31 @@ static int add_number(struct pmu *description, const char *folder, const char *n
 	return pmu_add_entry(description, PMU_FILES, path, text);
 }
 
-static int describe_source(const struct cs_source *source, struct pmu *description)
+static int add_reachable_sinks(const struct cs_system *system, struct cs_source *source,
+			       struct pmu *description)
+{
+	struct buffer names = { 0 };
+	struct cs_path path;
+	char file[32];
+	int result;
+
+	for (struct cs_etr *sink = NULL; (sink = cs_system_next_sink(system, sink));) {
+		if (cs_path_find(source, sink, &path))
+			buffer_printf(&names, "%s%s", names.bytes ? " " : "", sink->device.name);
+	}
+	snprintf(file, sizeof(file), "cpu%d/sinks", source->cpu);
+	result = names.failed ? -ENOMEM
+			      : pmu_add_entry(description, PMU_FILES, file,
+					      names.bytes ? (const char *)names.bytes : "");
+	buffer_free(&names);
+	return result;
+}
+
+static int describe_source(const struct cs_system *system, struct cs_source *source,
+			   struct pmu *description)
 {
 	char folder[16];
-	int result = 0;
+	int result = add_reachable_sinks(system, source, description);
 
 	snprintf(folder, sizeof(folder), "cpu%d", source->cpu);
 	for (const struct cs_id_register *id = source->ids; id->path && !result; id++)
@@ -93,7 +116,7 @@ int cs_terms_describe(const struct cs_system *system, struct pmu *description)
 			add_number(description, "sinks", sink->device.name, cs_terms_sink_id(sink));
 	for (int cpu = 0; cpu < system->cpu_count; cpu++) {
 		if (system->cpus[cpu].source)
-			failed |= describe_source(system->cpus[cpu].source, description)
+			failed |= describe_source(system, system->cpus[cpu].source, description)
 					  ?: describe_paths(system, system->cpus[cpu].source,
 							    description);
 	}
