@@ -102,6 +102,7 @@ size_t formatter_run(struct formatter *formatter, struct formatter_input *input,
 {
 	size_t done = 0;
 
+	formatter->owes_padding |= input->size_bytes && count;
 	while (input->size_bytes && done < count) {
 		bool fresh = !formatter->position;
 
@@ -123,8 +124,9 @@ size_t formatter_run(struct formatter *formatter, struct formatter_input *input,
 
 bool formatter_flush(struct formatter *formatter, uint8_t *frame)
 {
-	if (!formatter->position)
+	if (!formatter->owes_padding)
 		return false;
+	formatter->owes_padding = formatter->position;
 	put_id(formatter, FRAME_ID_NULL);
 	while (formatter->position < FRAME_DATA_BYTES)
 		put_data(formatter, 0);

@@ -10,6 +10,7 @@ struct formatter {
 	uint8_t position; /* in that frame */
 	uint8_t id;
 	uint8_t frames_since_id;
+	bool owes_padding;
 };
 
 /* What a source has yet to send. */
@@ -22,7 +23,9 @@ struct formatter_input {
 /* Takes input until none is left or `count` frames are complete. Returns how many are. */
 size_t formatter_run(struct formatter *formatter, struct formatter_input *input, uint8_t *frames,
 		     size_t count);
-/* Pads a frame that has been begun, and gives it. Returns false if there is none. */
+/* Gives the next frame of a flush, or returns false when that is complete. A frame that has been
+ * begun is padded, and one of padding alone follows the data: perf 6.1 decodes only the start of
+ * the last frame of timestamped trace. */
 bool formatter_flush(struct formatter *formatter, uint8_t *frame);
 
 #endif

@@ -201,9 +201,8 @@ static void write_flush_control(struct soc_model *model, uint32_t value)
 		return;
 	if (model->etr.running)
 		soc_flush_sources(model);
-	frame = window(model, &count);
-	if (frame)
-		commit(model, formatter_flush(&model->etr.formatter, frame));
+	while ((frame = window(model, &count)) && formatter_flush(&model->etr.formatter, frame))
+		commit(model, 1);
 	if (stops)
 		halt(model);
 	SOC_REGISTER(model, TMC_FFCR) &= ~TMC_FFCR_FLUSHMAN;
