@@ -17,8 +17,23 @@ struct decode_arguments {
 	bool json;
 };
 
-static void print_json_totals(const struct sonde_trace_totals *totals, const char *joint)
+static bool is_sampled(const struct sonde_trace *trace)
 {
+	const struct sonde_trace_source *source = sonde_trace_source(trace, 0);
+
+	return source && source->sampled;
+}
+
+static void print_json_totals(struct sonde_trace *trace, const struct sonde_trace_source *source,
+			      const char *joint)
+{
+	const struct sonde_trace_totals *totals = sonde_trace_totals(trace, source);
+
+	if (is_sampled(trace))
+		printf("\"samples\": %" PRIu64 ",%s\"wait_entries\": %" PRIu64
+		       ",%s\"invalid_entries\": %" PRIu64 ",%s\"lost_samples\": %" PRIu64 ",%s",
+		       totals->samples, joint, totals->wait_entries, joint, totals->invalid_entries,
+		       joint, totals->lost_samples, joint);
 	printf("\"instructions\": %" PRIu64 ",%s\"gaps\": %" PRIu64 ",%s\"exceptions\": %" PRIu64
 	       ",%s\"unplaced_instructions\": %" PRIu64 ",%s\"bytes\": %" PRIu64,
 	       totals->instructions, joint, totals->gaps, joint, totals->exceptions, joint,
@@ -38,7 +53,7 @@ static void print_json(struct sonde_trace *trace)
 	const struct sonde_trace_source *source;
 
 	fputs("{\n  ", stdout);
-	print_json_totals(sonde_trace_totals(trace, NULL), "\n  ");
+	print_json_totals(trace, NULL, "\n  ");
 	fputs(",\n  \"sources\": [", stdout);
 	for (size_t i = 0; (source = sonde_trace_source(trace, i)); i++) {
 		printf("%s\n    {\"id\": %u, ", i ? "," : "", source->id);
@@ -46,7 +61,7 @@ static void print_json(struct sonde_trace *trace)
 		print_json_text("protocol", source->protocol);
 		print_json_text("buffer", source->buffer);
 		printf("\"decoded\": %s, ", source->decodable ? "true" : "false");
-		print_json_totals(sonde_trace_totals(trace, source), " ");
+		print_json_totals(trace, source, " ");
 		putchar('}');
 	}
 	fputs("\n  ],\n  \"problems\": [", stdout);
@@ -65,9 +80,27 @@ static void print_row(const struct sonde_trace_totals *totals)
 	       totals->instructions, totals->exceptions, totals->gaps);
 }
 
+static void print_sample_row(const char *name, const struct sonde_trace_totals *totals)
+{
+	printf("%-12s %12" PRIu64 " %10" PRIu64 " %10" PRIu64 " %10" PRIu64 " %10" PRIu64
+	       " %8" PRIu64 "\n",
+	       name, totals->size_bytes, totals->samples, totals->wait_entries,
+	       totals->invalid_entries, totals->lost_samples, totals->gaps);
+}
+
+static void print_sample_table(struct sonde_trace *trace)
+{
+	const struct sonde_trace_source *source;
+
+	printf("%-12s %12s %10s %10s %10s %10s %8s\n", "Source", "Bytes", "Samples", "Waiting",
+	       "Invalid", "Lost", "Gaps");
+	for (size_t i = 0; (source = sonde_trace_source(trace, i)); i++)
+		print_sample_row(source->name, sonde_trace_totals(trace, source));
+	print_sample_row("Total", sonde_trace_totals(trace, NULL));
+}
+
 static void print_table(struct sonde_trace *trace)
 {
-	const struct sonde_trace_problem *problem;
 	const struct sonde_trace_source *source;
 	const struct sonde_trace_totals *totals;
 
@@ -90,6 +123,13 @@ static void print_table(struct sonde_trace *trace)
 		printf("\n%" PRIu64
 		       " more instructions ran along paths that the trace leaves out\n",
 		       totals->unplaced_instructions);
+}
+
+static void print_text(struct sonde_trace *trace)
+{
+	const struct sonde_trace_problem *problem;
+
+	(is_sampled(trace) ? print_sample_table : print_table)(trace);
 	for (size_t i = 0; (problem = sonde_trace_problem(trace, i)); i++) {
 		printf("%s%" PRIu64 " gap%s: %s\n", i ? "" : "\n", problem->gaps,
 		       problem->gaps == 1 ? "" : "s", problem->cause);
@@ -103,7 +143,7 @@ int decode_summary(struct sonde_trace *trace, bool json, struct sonde_error *err
 	int result = sonde_trace_count(trace, error);
 
 	if (!result)
-		(json ? print_json : print_table)(trace);
+		(json ? print_json : print_text)(trace);
 	return result;
 }
 
@@ -180,7 +220,8 @@ int command_decode(int argc, char **argv)
 	};
 	const struct usage usage = {
 		.command = "decode",
-		.summary = "Decode Arm CoreSight trace: ETMv3, PTM, ETMv4 and ETE.",
+		.summary = "Decode Arm CoreSight trace (ETMv3, PTM, ETMv4, ETE) or s390 cpum_sf "
+			   "blocks.",
 		.example = "sonde decode --symfs rootfs --format instructions --last 100",
 		.options = options,
 	};

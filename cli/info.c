@@ -115,6 +115,8 @@ static void print_json(struct sonde_recording *recording)
 	print_json_events(recording);
 	print_json_rate_changes(recording);
 	print_json_number("samples", totals->samples);
+	print_json_number("aux_samples", totals->aux_samples);
+	print_json_number("aux_gaps", totals->aux_gaps);
 	print_json_number("period_sum", totals->period_sum);
 	print_json_number("first_time_ns", totals->first_time_ns);
 	print_json_number("last_time_ns", totals->last_time_ns);
@@ -229,7 +231,7 @@ static void print_trust(const struct sonde_recording_totals *totals)
 
 	putchar('\n');
 	if (totals->finished && !totals->lost_samples && !totals->throttle_count &&
-	    !totals->orphan_samples && !totals->trace_truncations)
+	    !totals->orphan_samples && !totals->trace_truncations && !totals->aux_gaps)
 		puts("The recording is complete: nothing was lost or throttled.");
 	if (!totals->finished)
 		puts("The recording was cut short. Its whole records are counted; its end is "
@@ -237,7 +239,12 @@ static void print_trust(const struct sonde_recording_totals *totals)
 	if (totals->lost_samples)
 		printf("%" PRIu64 " samples (%.1f%%) were lost, so totals are too low.\n"
 		       "  Record with larger rings (-m), or less often (lower -F, higher -c).\n",
-		       totals->lost_samples, 100 * lost / (lost + (double)totals->samples));
+		       totals->lost_samples,
+		       100 * lost / (lost + (double)(totals->samples + totals->aux_samples)));
+	if (totals->aux_gaps)
+		printf("The AUX data has %" PRIu64 " gap%s, so totals are too low.\n"
+		       "  'sonde decode' gives the causes.\n",
+		       totals->aux_gaps, totals->aux_gaps == 1 ? "" : "s");
 	if (totals->throttle_count)
 		printf("The kernel throttled sampling %" PRIu64
 		       " times, for %.3f s, so totals are too low.\n"
@@ -265,7 +272,7 @@ static void print_text(struct sonde_recording *recording)
 	print_description(sonde_recording_describe(recording));
 	if (totals->trace_bytes)
 		printf(LABEL "%" PRIu64 " bytes\n", "Trace", totals->trace_bytes);
-	printf(LABEL "%" PRIu64, "Samples", totals->samples);
+	printf(LABEL "%" PRIu64, "Samples", totals->samples + totals->aux_samples);
 	if (totals->last_time_ns)
 		printf(" in %.3f s",
 		       (double)(totals->last_time_ns - totals->first_time_ns) / NS_PER_SECOND);

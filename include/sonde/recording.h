@@ -82,6 +82,9 @@ struct sonde_recording_totals {
 	bool finished;			      /* false if the file is known to be cut short */
 	uint64_t trace_bytes;		      /* of hardware trace */
 	uint64_t trace_truncations; /* how often the hardware ran out of room, and lost some */
+	/* Samples in the AUX data of s390's cpum_sf, and damaged places there. The samples are in
+	 * the sum of periods, and among their event's samples. */
+	uint64_t aux_samples, aux_gaps;
 };
 
 struct sonde_recording_item {

@@ -6,6 +6,9 @@
  * is never an error: it is a gap. For the exact profile, give the recording to
  * sonde_profile_load().
  *
+ * A recording of s390's cpum_sf opens too. Its sources are `sampled`: their packets are the entries
+ * of sample-data blocks, and asking for bytes or ranges gives -ENODATA.
+ *
  * What a function hands out is borrowed until its next call. The library may add members at the end
  * of every struct but sonde_trace_range. Strings are safe to print. One thread may use a trace at a
  * time.
@@ -28,7 +31,7 @@ struct sonde_trace_options {
 };
 
 /* Opens the input's one path. Its symfs, kallsyms, vmlinux, jobs and callbacks apply, and must
- * outlive the trace; its filters do not. Returns 0, -ENODATA if there is no CoreSight trace,
+ * outlive the trace; its filters do not. Returns 0, -ENODATA if there is no trace,
  * -EINVAL for an unknown buffer or several paths, -EBADMSG, -ENOMEM, or the errno of a failed read.
  */
 SONDE_API int sonde_trace_open(const struct sonde_input *input,
@@ -44,6 +47,7 @@ struct sonde_trace_source {
 	size_t index;
 	uint8_t id;
 	bool decodable; /* otherwise it traces no instructions, and only its bytes are handed out */
+	bool sampled;
 };
 
 /* Returns a source, which lives as long as the trace, or NULL past the last. */
@@ -143,6 +147,8 @@ struct sonde_trace_totals {
 	uint64_t exceptions;
 	uint64_t gaps;
 	uint64_t unplaced_instructions; /* these ran too, but the trace does not say where */
+	/* Of sampled sources. Entries of a waiting CPU, and invalid ones, are not samples. */
+	uint64_t samples, wait_entries, invalid_entries, lost_samples;
 };
 
 /* The gaps that have one cause. */

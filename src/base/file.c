@@ -2,7 +2,9 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum {
@@ -114,4 +116,12 @@ int file_write(int fd, const void *bytes, size_t size_bytes)
 			return negative_code(errno);
 	}
 	return 0;
+}
+
+int file_open_unnamed(void)
+{
+	const char *folder = secure_getenv("TMPDIR");
+	int fd = open(folder && *folder ? folder : "/tmp", O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+
+	return fd >= 0 ? fd : memfd_create("sonde-input", MFD_CLOEXEC);
 }

@@ -12,6 +12,9 @@
  * directory, -ENODEV for a FIFO, socket or device, which is left unopened. `status` may be NULL. */
 int file_open_regular(const char *path, struct stat *status);
 
+/* Makes a file that has no name, in TMPDIR or else in memory. Returns -1 with errno set if not. */
+int file_open_unnamed(void);
+
 /* Adds the rest of a file to the buffer, followed by a terminator that is not counted. Works on
  * /proc and /sys. Returns 0, -EFBIG past the limit, or another negative errno. */
 int file_read_rest(int fd, size_t limit_bytes, struct buffer *contents);

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/mman.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -98,14 +97,6 @@ struct copy {
 	uint8_t read[COPY_BYTES], inflated[COPY_BYTES];
 };
 
-static int open_unnamed_file(void)
-{
-	const char *folder = secure_getenv("TMPDIR");
-	int fd = open(folder && *folder ? folder : "/tmp", O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
-
-	return fd >= 0 ? fd : memfd_create("sonde-input", MFD_CLOEXEC);
-}
-
 static int copy_out(struct copy *copy, const uint8_t *bytes, size_t size_bytes,
 		    struct sonde_error *error)
 {
@@ -190,7 +181,7 @@ static int replace_with_copy(struct input *input, const uint8_t *start, size_t s
 	}
 	copy->input = input;
 	copy->gzip = is_gzip(start);
-	copy->fd = open_unnamed_file();
+	copy->fd = file_open_unnamed();
 	memcpy(copy->read, start, start_bytes);
 	result = copy->fd < 0 ? fail_system(error, errno, "%s: cannot make a temporary copy",
 					    input->name)

@@ -1,4 +1,5 @@
 analysis_sources += files(
+  'aux_samples.c',
   'catalog.c',
   'chunk.c',
   'deferred.c',

@@ -177,7 +177,7 @@ static struct source *lagging_source(struct order *order)
 }
 
 /* Sorting needs times on the records that describe processes too, or they would all come first. */
-static bool can_sort(const struct order *order)
+bool order_sorts(const struct order *order)
 {
 	const struct meta *meta = &order->context.catalog->meta;
 
@@ -190,7 +190,7 @@ static void follow_rounds(struct order *order, const struct source *source, cons
 {
 	order->newest_ns = MAX(order->newest_ns, source->latest_ns);
 	/* The threads that write a directory do not wait for each other. */
-	if (type == RECORD_FINISHED_ROUND && order->sources.count == 1) {
+	if (type == RECORD_FINISHED_ROUND && order->sources.count == 1 && !order->ignores_rounds) {
 		order->limit_ns = order->next_limit_ns;
 		order->next_limit_ns = order->newest_ns;
 	}
@@ -211,7 +211,7 @@ static uint32_t read_run(struct order *order)
 	uint32_t type;
 	int result;
 
-	order->context.timed = can_sort(order);
+	order->context.timed = order_sorts(order);
 	result = source ? source_next(source, &order->context, &run, &order->error) : 0;
 	if (result <= 0) {
 		if (source)
@@ -286,6 +286,13 @@ int order_next(struct order *order, struct placed_record *placed, struct sonde_e
 	placed->packed = top->packed;
 	order->handed_bytes = placed->record.size_bytes;
 	return 1;
+}
+
+uint64_t order_peek_time_ns(struct order *order)
+{
+	if (order->handed_bytes)
+		advance_top(order);
+	return prepare_top(order) ? top_run(order)->time_ns : UINT64_MAX;
 }
 
 void order_free(struct order *order)

@@ -14,6 +14,7 @@ struct order {
 	struct source_context context;
 	ARRAY(struct source) sources;
 	bool file_order;
+	bool ignores_rounds;
 
 	ARRAY(struct queued_run) heap; /* the oldest first */
 	uint64_t next_sequence;
@@ -37,6 +38,10 @@ struct placed_record {
 void order_read_description(struct order *order);
 /* Hands out a record, borrowed until the next call. Returns 1, 0 at the end or a negative errno. */
 int order_next(struct order *order, struct placed_record *placed, struct sonde_error *error);
+/* Whether records are sorted at all. */
+bool order_sorts(const struct order *order);
+/* The time of what order_next() gives next, or UINT64_MAX at the end. It ends the loan too. */
+uint64_t order_peek_time_ns(struct order *order);
 void order_free(struct order *order);
 
 #endif

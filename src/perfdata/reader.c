@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "perfdata/aux_samples.h"
 #include "perfdata/deferred.h"
 #include "perfdata/opening.h"
 #include "perfdata/vendors.h"
@@ -236,9 +237,7 @@ static inline int take_sample(struct reader *reader, struct sonde_error *error)
 		totals->orphan_samples++;
 		return SKIPPED;
 	}
-	if (sample->time_ns && (!totals->first_time_ns || sample->time_ns < totals->first_time_ns))
-		totals->first_time_ns = sample->time_ns;
-	totals->last_time_ns = MAX(totals->last_time_ns, sample->time_ns);
+	reader_totals_span(totals, sample->time_ns);
 	if (!deferred_is_pending(sample))
 		return hand_out_sample(reader, error);
 	return deferred_hold(&reader->deferred, sample->tid, &reader->placed) ? SKIPPED
@@ -334,6 +333,18 @@ static int take_sideband(struct reader *reader, struct sonde_error *error)
 	return count_trouble(reader) ? HAND_OUT : fail_memory(error);
 }
 
+static int take_blocks(struct reader *reader, struct sonde_error *error)
+{
+	struct reader_auxtrace found;
+	int result = reader_auxtrace(reader, &found, error);
+
+	if (result)
+		return result;
+	aux_samples_count(&reader->catalog.meta, found.trace, &reader->totals,
+			  reader->event_totals.items);
+	return HAND_OUT;
+}
+
 static int take_other(struct reader *reader, struct sonde_error *error)
 {
 	struct reader_item *item = &reader->item;
@@ -358,6 +369,8 @@ static int take_other(struct reader *reader, struct sonde_error *error)
 	item->event = -1;
 	item->sideband = (struct sideband){ .type = type, .misc = item->record.misc };
 	sample_clear(&item->sample, item->record.misc);
+	if (type == RECORD_AUXTRACE && aux_samples_announced(&reader->catalog.meta))
+		return take_blocks(reader, error);
 	return HAND_OUT;
 }
 
@@ -373,6 +386,7 @@ static void finish(struct reader *reader)
 	for (size_t event = 0; event < reader->event_totals.count; event++)
 		copy_tally(&reader->event_totals.items[event],
 			   tally_of_event(&reader->tally, (int)event));
+	aux_samples_finish(&catalog->meta, totals, reader->event_totals.items);
 	totals->done_bytes = MAX(totals->done_bytes, totals->total_bytes);
 	if (!cut && catalog->meta.pipe &&
 	    (catalog->has_block != catalog->has_ending || catalog->pieces.size_bytes ||
@@ -424,6 +438,19 @@ int reader_next(struct reader *reader, const struct reader_item **item, struct s
 	return result;
 }
 
+bool reader_put_trace_first(struct reader *reader)
+{
+	reader->order.ignores_rounds = true;
+	return order_sorts(&reader->order);
+}
+
+uint64_t reader_peek_time_ns(struct reader *reader)
+{
+	if (reader->values_left || reader->deferred.released || reader->postponed)
+		return 0;
+	return order_peek_time_ns(&reader->order);
+}
+
 int reader_auxtrace(struct reader *reader, struct reader_auxtrace *auxtrace,
 		    struct sonde_error *error)
 {
@@ -452,5 +479,8 @@ int reader_auxtrace(struct reader *reader, struct reader_auxtrace *auxtrace,
 		return fail_corrupt(error, &source->input, placed->offset,
 				    "an AUXTRACE record has no trace");
 	auxtrace->trace = (struct blob){ trace->bytes, trace->size_bytes };
+	auxtrace->fd = source->input.seekable ? source->input.fd : -1;
+	auxtrace->file_offset = section.offset;
+	auxtrace->newest_ns = reader->order.newest_ns;
 	return MIN(result, 0);
 }

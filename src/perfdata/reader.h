@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "perfdata/meta.h"
+#include "wire/cpum_sf.h"
 #include "wire/sideband.h"
 
 struct reader;
@@ -45,7 +46,15 @@ struct reader_totals {
 	uint64_t first_time_ns, last_time_ns; /* of samples */
 	uint64_t done_bytes, total_bytes;     /* for progress; the total is 0 for a pipe */
 	bool finished;			      /* false once the file is known to be cut short */
+	struct sf_counts aux; /* cpum_sf's blocks, whose samples also count for their event */
 };
+
+static inline void reader_totals_span(struct reader_totals *totals, uint64_t time_ns)
+{
+	if (time_ns && (!totals->first_time_ns || time_ns < totals->first_time_ns))
+		totals->first_time_ns = time_ns;
+	totals->last_time_ns = MAX(totals->last_time_ns, time_ns);
+}
 
 /* Opens a file, a directory, or "-" for standard input. Errors name the file and the offset. */
 int reader_open(const char *path, const struct reader_options *options, struct reader **opened,
@@ -68,11 +77,21 @@ int reader_event_of_id(const struct reader *reader, uint64_t id);
  * A corrupt one fails after the records before the damage. */
 int reader_next(struct reader *reader, const struct reader_item **item, struct sonde_error *error);
 
+/* Before the first record: makes those that have a time wait for the end of the input, so that
+ * all AUXTRACE records come first. Returns false if records come in file order. */
+bool reader_put_trace_first(struct reader *reader);
+/* The time of the next record, zero if it has none, or UINT64_MAX at the end. It ends the loan of
+ * the last record. */
+uint64_t reader_peek_time_ns(struct reader *reader);
+
 struct reader_auxtrace {
 	uint64_t stream_offset; /* of the first byte, among all that its AUX area carried */
 	uint64_t reference;
 	uint32_t queue, tid, cpu;
 	struct blob trace;
+	int fd; /* the reader's, which has the trace at `file_offset`; -1 for a pipe */
+	uint64_t file_offset;
+	uint64_t newest_ns; /* of the records before it in the file */
 };
 
 /* Reads the trace that follows the AUXTRACE record which was just handed out. It is borrowed like

@@ -109,6 +109,8 @@ const struct sonde_recording_totals *sonde_recording_totals(struct sonde_recordi
 		.finished = totals->finished,
 		.trace_bytes = totals->trace_bytes,
 		.trace_truncations = totals->trace_truncations,
+		.aux_samples = totals->aux.samples,
+		.aux_gaps = sf_gap_count(&totals->aux),
 	};
 	return &recording->totals;
 }

@@ -30,6 +30,6 @@ struct auxtrace_decoder {
 	void (*warn)(void *state);
 };
 
-extern const struct auxtrace_decoder cs_etm_decoder;
+extern const struct auxtrace_decoder cpum_sf_decoder, cs_etm_decoder;
 
 #endif

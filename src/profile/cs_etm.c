@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/options.h"
+#include "profile/cpum_sf.h"
 #include "trace/handle.h"
 
 /* Returns the event that may be the trace's, or NULL. Its PMU's number is whatever was free. */
@@ -176,8 +177,9 @@ int cs_etm_capture(struct samples *stream, struct capture **capture, struct sond
 	return result;
 }
 
-/* The capture takes the machine with it. */
-static int load_recording(const struct sonde_input *input, struct capture **capture,
+/* The capture takes the machine with it. Samples need none, and get their handle at once. */
+static int load_recording(const struct sonde_input *input, const char *buffer,
+			  struct capture **capture, struct sonde_trace **trace,
 			  struct sonde_error *error)
 {
 	struct samples stream;
@@ -190,8 +192,10 @@ static int load_recording(const struct sonde_input *input, struct capture **capt
 	}
 	result = samples_open(&stream, input, input->paths[0], &sites, error);
 	if (!result)
-		result = cs_etm_capture(&stream, capture, error);
-	if (!result) {
+		result = stream.auxtrace == &cpum_sf_decoder
+				 ? cpum_sf_open_trace(&stream, buffer, trace, error)
+				 : cs_etm_capture(&stream, capture, error);
+	if (!result && *capture) {
 		((struct cs_etm *)stream.auxtrace_state)->capture = NULL;
 		stream.machine = NULL;
 	}
@@ -218,7 +222,7 @@ int sonde_trace_open(const struct sonde_input *input, const struct sonde_trace_o
 {
 	struct sonde_trace_options wanted;
 	struct sonde_input copy;
-	struct capture *capture;
+	struct capture *capture = NULL;
 	int result = input_copy(&copy, input, error);
 
 	if (!result)
@@ -231,8 +235,8 @@ int sonde_trace_open(const struct sonde_input *input, const struct sonde_trace_o
 	copy.itrace = copy.time = NULL;
 	result = snapshot_is_at(copy.paths[0])
 			 ? load_snapshot(&copy, wanted.buffer, &capture, error)
-			 : load_recording(&copy, &capture, error);
-	if (result)
+			 : load_recording(&copy, wanted.buffer, &capture, trace, error);
+	if (result || !capture)
 		return result;
 	for (size_t i = 0; i < capture->sources.count; i++)
 		capture->sources.items[i].config.trust_code = wanted.trust_code;

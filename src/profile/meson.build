@@ -4,6 +4,7 @@ analysis_sources += files(
   'calls.c',
   'calltree.c',
   'comparison.c',
+  'cpum_sf.c',
   'estimate.c',
   'cs_etm.c',
   'cs_etm_calls.c',

@@ -166,7 +166,8 @@ static bool has_stacks(const struct meta *meta)
 
 static int open_auxtrace(struct samples *stream, struct sonde_error *error)
 {
-	static const struct auxtrace_decoder *const decoders[] = { &cs_etm_decoder };
+	static const struct auxtrace_decoder *const decoders[] = { &cpum_sf_decoder,
+								   &cs_etm_decoder };
 
 	for (size_t i = 0; i < COUNT_OF(decoders) && !stream->input->no_itrace; i++) {
 		if (decoders[i]->expects(reader_meta(stream->reader))) {

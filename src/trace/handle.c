@@ -1,6 +1,8 @@
 /* The public API, apart from opening and from ranges. */
 #include "trace/handle.h"
 
+#include "trace/cpum_sf_listing.h"
+
 enum {
 	DESCRIBED_MAX = 1 << 19
 };
@@ -50,6 +52,7 @@ void sonde_trace_close(struct sonde_trace *trace)
 {
 	if (!trace)
 		return;
+	sf_listing_free(trace->samples);
 	buffer_free(&trace->byte_piece.memory);
 	buffer_free(&trace->packet_piece.memory);
 	splitter_free(&trace->byte_splitter);
@@ -85,6 +88,8 @@ int sonde_trace_next_bytes(struct sonde_trace *trace, const struct sonde_trace_b
 {
 	struct piece *piece = &trace->byte_piece;
 
+	if (trace->samples)
+		return sf_listing_refuse(error);
 	do {
 		int result;
 
@@ -143,6 +148,8 @@ int sonde_trace_next_packet(struct sonde_trace *trace, const struct sonde_trace_
 {
 	struct trace_packet parsed;
 
+	if (trace->samples)
+		return sf_listing_next_packet(trace, packet, error);
 	while (!trace->parser || !trace_parser_next(trace->parser, &parsed)) {
 		int result;
 
@@ -235,6 +242,8 @@ int sonde_trace_count(struct sonde_trace *trace, struct sonde_error *error)
 {
 	int result;
 
+	if (trace->samples)
+		return 0;
 	trace_tally_free(&trace->tally);
 	result = trace_jobs_run(trace->capture, &trace->jobs, &trace->tally, error);
 	if (trace->jobs.progress)
@@ -251,6 +260,8 @@ const struct sonde_trace_totals *sonde_trace_totals(struct sonde_trace *trace,
 {
 	struct trace_totals totals = source ? (struct trace_totals){ 0 } : trace->tally.all;
 
+	if (trace->samples)
+		return sf_listing_totals(trace, source);
 	if (source && source->index < trace->tally.sources.count)
 		totals = trace->tally.sources.items[source->index];
 	trace->totals = (struct sonde_trace_totals){
@@ -267,6 +278,8 @@ const struct sonde_trace_problem *sonde_trace_problem(struct sonde_trace *trace,
 {
 	const struct trace_problem *problem;
 
+	if (trace->samples)
+		return sf_listing_problem(trace, index);
 	if (index >= trace->tally.problems.count)
 		return NULL;
 	problem = &trace->tally.problems.items[index];

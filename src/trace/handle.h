@@ -16,6 +16,7 @@ struct known_ranges {
 
 struct sonde_trace {
 	struct capture *capture;
+	struct sf_listing *samples; /* or NULL; with it, the capture is empty */
 	struct trace_jobs jobs;
 	ARRAY(struct sonde_trace_source) sources;
 

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "trace/cpum_sf_listing.h"
 #include "trace/handle.h"
 
 static struct sonde_trace_range range_of(const struct trace_block *block)
@@ -131,7 +132,8 @@ int sonde_trace_next_ranges(struct sonde_trace *trace, const struct sonde_trace_
 			    struct sonde_error *error)
 {
 	struct trace_batch decoded;
-	int result = playback_next(&trace->playback, &decoded, error);
+	int result = trace->samples ? sf_listing_refuse(error)
+				    : playback_next(&trace->playback, &decoded, error);
 	const struct walker *walker = trace->playback.walker;
 
 	if (!result) {

@@ -2,6 +2,8 @@ analysis_sources += files(
   'blocks.c',
   'config.c',
   'counts.c',
+  'cpum_sf.c',
+  'cpum_sf_listing.c',
   'elements.c',
   'flow.c',
   'follow.c',
