@@ -19,5 +19,6 @@ extern const struct machine_fitting machine_fittings[];
 
 machine_devices_fn emulated_counters_new;
 machine_devices_fn emulated_coresight_new;
+machine_devices_fn emulated_cpum_sf_new;
 
 #endif

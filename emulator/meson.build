@@ -18,3 +18,4 @@ emulator_sources = files(
 subdir('plugin')
 subdir('encoders')
 subdir('coresight')
+subdir('s390')

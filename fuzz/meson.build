@@ -3,6 +3,7 @@ fuzz_targets = []
 foreach name : [
   'frames',
   'snapshot',
+  'cpum_sf',
   'trace_flow',
   'trace_packets',
 ]

@@ -8,6 +8,7 @@ foreach folder : ['base', 'wire', 'ring', 'events', 'core', 'perfdata', 'symbols
 endforeach
 
 subdir('drivers/coresight')
+subdir('drivers/cpum_sf')
 
 analysis_deps = [
   dependency('capstone', include_type: 'system').partial_dependency(compile_args: true, includes: true),

@@ -55,6 +55,11 @@ static uint64_t read_clock(struct core *core, clockid_t clock)
 	return (uint64_t)now.tv_sec * CORE_NS_PER_SECOND + (uint64_t)now.tv_nsec;
 }
 
+uint64_t core_sample_rate_hz(const struct core *core)
+{
+	return core->options.sample_rate_hz;
+}
+
 uint64_t core_now_ns(struct core *core)
 {
 	return read_clock(core, CLOCK_MONOTONIC);

@@ -124,6 +124,8 @@ void *core_alloc(struct core *core, size_t size_bytes);
 void core_release(struct core *core, void *memory);
 
 uint64_t core_now_ns(struct core *core);
+/* Above which events are throttled. */
+uint64_t core_sample_rate_hz(const struct core *core);
 /* If a tick has begun since the last call: unthrottles, retunes frequencies, and rotates groups
  * that do not fit. Returns the time of the next tick. A host calls it as often as it likes. */
 uint64_t core_tick(struct core *core);

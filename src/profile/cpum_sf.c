@@ -178,8 +178,7 @@ int cpum_sf_open_trace(struct samples *stream, const char *buffer, struct sonde_
 	if (!empty || trace_handle_new(empty, &(struct trace_jobs){ 0 }, trace))
 		return fail_memory(error);
 	result = sf_listing_attach(*trace, sf->blocks, buffer,
-				   reader_totals(stream->reader)->trace_truncations,
-				   error);
+				   reader_totals(stream->reader)->trace_truncations, error);
 	sf->blocks = NULL;
 	if (result) {
 		sonde_trace_close(*trace);

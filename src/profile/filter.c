@@ -134,7 +134,9 @@ void filter_fix_times(struct filter *filter, uint64_t first_ns, uint64_t last_ns
 		/* Neighbouring slices must not share a sample. */
 		bool open_ended = span->last < WHOLE_SHARE;
 
-		span->first = first_ns + share_of(last_ns - first_ns, span->first);
+		/* Samples from AUX blocks can be older than the first time that the file gives. */
+		if (span->first)
+			span->first = first_ns + share_of(last_ns - first_ns, span->first);
 		span->last = first_ns + share_of(last_ns - first_ns, span->last);
 		span->last -= open_ended && span->last;
 	}

@@ -18,11 +18,16 @@ static int init_faults(struct core_event *event)
 
 void rig_open(struct rig *rig, pid_t tid)
 {
+	rig_open_with_tick(rig, tid, RIG_TICK_NS);
+}
+
+void rig_open_with_tick(struct rig *rig, pid_t tid, uint64_t tick_ns)
+{
 	static const struct core_host_ops host_ops = { 0 };
 	static const struct core_pmu_ops pmu_ops = { .init = init_faults };
 	struct core_options options = { .host = &rig->host,
 					.cpu_count = 2,
-					.tick_ns = RIG_TICK_NS,
+					.tick_ns = tick_ns,
 					.sample_rate_hz = RIG_RATE_HZ,
 					.clock_ns = read_clock,
 					.clock_context = rig };

@@ -45,6 +45,7 @@ struct rig {
 
 /* Makes a core with two CPUs, and a task that runs on the first. */
 void rig_open(struct rig *rig, pid_t tid);
+void rig_open_with_tick(struct rig *rig, pid_t tid, uint64_t tick_ns);
 void rig_close(struct rig *rig);
 /* Counts that many faults at once, in user space. */
 void rig_fire(struct core_task *task, uint64_t amount);

@@ -29,7 +29,7 @@ if cmocka.found()
   endforeach
   core_rig = static_library('core-rig', 'core_rig.c', include_directories: internal_includes,
     dependencies: cmocka, build_by_default: false)
-  foreach name : ['conformance', 'test_core', 'test_core_pmu', 'test_core_self']
+  foreach name : ['conformance', 'test_cpum_sf', 'test_core', 'test_core_pmu', 'test_core_self']
     unit_tests += executable(name, name + '.c', include_directories: internal_includes,
       c_args: '-fno-omit-frame-pointer', link_with: core_rig,
       dependencies: [sonde_static, cmocka], build_by_default: false)

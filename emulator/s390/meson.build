@@ -1,0 +1,1 @@
+emulator_sources += files('model.c', 'sampling.c')
