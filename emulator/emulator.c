@@ -21,7 +21,7 @@ static const struct backend_guest guest_description = {
 	.sampled_events = "instructions",
 	.period = DEFAULT_PERIOD,
 	.counted_events = "instructions,branches",
-	.chain_frames = EMULATOR_CHAIN_FRAMES_MAX,
+	.chain_frames = SHADOW_CHAIN_FRAMES,
 };
 
 uint64_t emulator_real_ns(void)
@@ -48,19 +48,12 @@ void machine_sample(struct emulator *emulator, const struct machine_batch *batch
 	const struct machine_block *last = &batch->blocks[batch->numbers[batch->count - 1]];
 	const struct guest_thread *thread = batch->task->host_data;
 	uint64_t after = MIN(batch->instructions - instruction, last->instructions - 1U);
-	uint32_t count = 0;
 
 	sample->misc = PERF_RECORD_MISC_USER | PERF_RECORD_MISC_EXACT_IP;
 	sample->ip =
 		machine_instruction_address(last, last->instructions - 1U - (unsigned int)after);
-	emulator->chain[count++] = PERF_CONTEXT_USER;
-	emulator->chain[count++] = sample->ip;
-	for (size_t i = thread->stack.depth; i-- && count <= EMULATOR_CHAIN_FRAMES_MAX;) {
-		if (thread->stack.frames[i].return_address)
-			emulator->chain[count++] = thread->stack.frames[i].return_address;
-	}
 	sample->callchain = emulator->chain;
-	sample->callchain_count = count;
+	sample->callchain_count = shadow_chain(&thread->stack, sample->ip, emulator->chain);
 }
 
 /* Returns the setting with that index, or NULL. */

@@ -14,6 +14,7 @@
 enum {
 	S390X_ALWAYS = 15,
 	S390X_RETURN_REGISTER = 14,
+	S390X_STACK_REGISTER = 15,
 	S390X_WHOLE_BYTE = -1,
 };
 
@@ -132,6 +133,18 @@ static struct trace_opcode_class s390x_classify(const uint8_t *bytes, size_t siz
 	return found;
 }
 
+/* Whether LGR %r15 comes just before the last instruction, as where longjmp() leaves. */
+static bool s390x_switches_stack(const struct machine_block *block)
+{
+	static const uint8_t load_register[] = { 0xb9, 0x04, 0x00 };
+	const uint8_t *code =
+		block->code + block->size_bytes - block->sizes[block->instructions - 1];
+
+	return block->instructions > 1 && block->sizes[block->instructions - 2] == 4 &&
+	       !memcmp(code - 4, load_register, sizeof(load_register)) &&
+	       code[-1] >> 4 == S390X_STACK_REGISTER;
+}
+
 static uint32_t half_at(const uint8_t *code)
 {
 	return code[0] | (uint32_t)code[1] << 8;
@@ -146,8 +159,12 @@ static struct trace_opcode_class classify_last(const struct machine_block *block
 	uint32_t opcode = isa == TRACE_T32 ? first << 16 | second : second << 16 | first;
 	struct trace_opcode_class found;
 
-	if (isa == MACHINE_ISA_S390X)
-		return s390x_classify(code, size_bytes, address);
+	if (isa == MACHINE_ISA_S390X) {
+		found = s390x_classify(code, size_bytes, address);
+		if (found.ending == TRACE_END_INDIRECT && s390x_switches_stack(block))
+			found.ending |= TRACE_END_RETURN;
+		return found;
+	}
 	found = trace_classify(isa, opcode, address, 0);
 	/* The first is how longjmp() leaves. */
 	if ((isa == TRACE_A64 && opcode == A64_BR_X30) ||
@@ -186,7 +203,12 @@ enum trace_isa block_arm_or_thumb(const struct machine_block *block, const char 
 
 	if (arm != thumb)
 		return arm ? TRACE_A32 : TRACE_T32;
-	/* No branch ends it. Most Arm instructions are unconditional, and few Thumb ones look so.
+	/* No branch ends it, so a reading that finds one is wrong. */
+	if (!arm && classify_last(block, TRACE_T32).ending & BLOCK_BRANCHES)
+		return TRACE_A32;
+	if (!arm && classify_last(block, TRACE_A32).ending & BLOCK_BRANCHES)
+		return TRACE_T32;
+	/* Most Arm instructions are unconditional, and few Thumb ones look so.
 	 */
 	for (size_t at = 0; at < block->size_bytes; at += 4) {
 		if (block->code[at + 3] >> 4 != A32_ALWAYS)

@@ -9,7 +9,6 @@
 #include "emulator/qemu.h"
 #include "emulator/shadow.h"
 
-#define EMULATOR_CHAIN_FRAMES_MAX 1024
 #define EMULATOR_NS_PER_MS 1000000ULL
 
 /* One addition per block gives a batch's instructions, in the low half, and its branches. */
@@ -75,7 +74,7 @@ struct emulator {
 	bool exit_seen;
 	uint64_t clock_ns, batch_start_ns;
 	bool wants_chains;
-	uint64_t chain[2 + EMULATOR_CHAIN_FRAMES_MAX];
+	uint64_t chain[SHADOW_CHAIN_ENTRIES];
 };
 
 uint64_t emulator_real_ns(void);

@@ -12,7 +12,6 @@
 #define FAULT_SIGNALS (TRAP_SIGNALS | SIGNAL_BIT(SIGSEGV) | SIGNAL_BIT(SIGBUS))
 
 enum {
-	GUEST_PAGE_BYTES = 4096,
 	HANDLER_WORDS_MAX = LINK_BATCH_WORDS,
 	HANDLER_WAIT_MS = 200,
 };
@@ -77,17 +76,14 @@ static void run(struct replay *replay, struct machine_batch batch, uint64_t weig
 	struct emulator *emulator = replay->emulator;
 	struct guest_thread *thread = replay->thread;
 	struct core *core = emulator->host.core;
-	const struct machine_block *blocks = replay->known->blocks.items;
-	const uint32_t *numbers = batch.numbers;
 
 	batch.cpu = thread->cpu;
 	batch.task = thread->task;
-	batch.blocks = blocks;
+	batch.blocks = replay->known->blocks.items;
 	batch.instructions = (uint32_t)weight;
 	batch.branches = (weight & ~WEIGHT_HANDLER) / WEIGHT_BRANCH;
-	for (size_t i = 1; emulator->wants_chains && i < batch.count; i++)
-		shadow_follow(&thread->stack, core, &blocks[numbers[i - 1]],
-			      blocks[numbers[i]].address);
+	if (emulator->wants_chains)
+		shadow_follow(&thread->stack, core, &batch, 0, batch.count - 1);
 	emulator->batch_start_ns = emulator->clock_ns;
 	thread->instructions += batch.instructions;
 	for (size_t i = 0; i < emulator->devices.count; i++) {
@@ -97,8 +93,7 @@ static void run(struct replay *replay, struct machine_batch batch, uint64_t weig
 			devices->ops->run(devices, &batch);
 	}
 	if (emulator->wants_chains)
-		shadow_follow(&thread->stack, core, &blocks[numbers[batch.count - 1]],
-			      batch.next_address);
+		shadow_follow(&thread->stack, core, &batch, batch.count - 1, batch.count);
 	machine_reach(emulator, batch.instructions);
 	thread->in_user_mode = true;
 	thread->resume_address = batch.next_address;
@@ -333,13 +328,8 @@ static enum obstacle take_mark(struct replay *replay, uint32_t mark)
 	uint32_t kind = LINK_MARK_KIND(mark);
 
 	if (kind == LINK_SIGNAL_RETURN) {
-		const struct shadow_stack *stack = &thread->stack;
-		size_t depth = stack->depth;
-
 		/* Another signal may strike before any instruction has run there. */
-		shadow_leave_handler(&thread->stack);
-		thread->resume_address =
-			stack->depth < depth ? stack->frames[stack->depth].return_address : 0;
+		thread->resume_address = shadow_leave_handler(&thread->stack);
 	} else if (kind == LINK_EXIT) {
 		emulator->exit_seen = true;
 	} else if ((kind == LINK_NEW_THREAD || kind == LINK_NEW_PROCESS) &&
@@ -359,8 +349,8 @@ static void enter_handler(struct replay *replay, uint64_t address)
 	if (thread->in_user_mode || address == thread->resume_address)
 		return;
 	if (replay->emulator->wants_chains)
-		shadow_push(&thread->stack, replay->emulator->host.core,
-			    (struct shadow_frame){ thread->resume_address, true });
+		shadow_enter_handler(&thread->stack, replay->emulator->host.core,
+				     thread->resume_address);
 	thread->resume_address = address;
 }
 

@@ -4,6 +4,10 @@
 #define EMULATOR_SHADOW_H
 
 #include "emulator/endings.h"
+#include "wire/callchain.h"
+
+#define SHADOW_CHAIN_FRAMES 1024
+#define SHADOW_CHAIN_ENTRIES (SHADOW_CHAIN_FRAMES + STACK_END_COUNT)
 
 struct shadow_frame {
 	uint64_t return_address; /* zero if a signal struck in an unknown place */
@@ -16,29 +20,19 @@ struct shadow_stack {
 	size_t depth, capacity;
 };
 
-void shadow_push(struct shadow_stack *stack, struct core *core, struct shadow_frame frame);
-/* A return that does not go to the innermost frame. */
-void shadow_unwind(struct shadow_stack *stack, uint64_t address);
-void shadow_leave_handler(struct shadow_stack *stack);
+/* Follows the batch's blocks from `first` up to `end`, which is not followed. */
+void shadow_follow(struct shadow_stack *stack, struct core *core, const struct machine_batch *batch,
+		   size_t first, size_t end);
+/* A signal struck at that address, which is zero if unknown. */
+void shadow_enter_handler(struct shadow_stack *stack, struct core *core, uint64_t address);
+/* Returns that address. */
+uint64_t shadow_leave_handler(struct shadow_stack *stack);
+
+/* Writes the call chain of an instruction, as wire/callchain.h describes it. Returns its length. */
+uint32_t shadow_chain(const struct shadow_stack *stack, uint64_t address,
+		      uint64_t chain[SHADOW_CHAIN_ENTRIES]);
+
 void shadow_copy(struct shadow_stack *to, const struct shadow_stack *from, struct core *core);
 void shadow_free(struct shadow_stack *stack, struct core *core);
-
-/* Follows a block that led to that address. */
-static inline void shadow_follow(struct shadow_stack *stack, struct core *core,
-				 const struct machine_block *block, uint64_t next_address)
-{
-	if (!(block->ending & (TRACE_END_CALL | TRACE_END_INDIRECT)) || !next_address)
-		return;
-	if (block->ending & TRACE_END_CALL) {
-		/* Unless it was not taken, or only reads the program counter. */
-		if (next_address != block_end(block))
-			shadow_push(stack, core, (struct shadow_frame){ block_end(block), false });
-	} else if (stack->depth && stack->frames[stack->depth - 1].return_address == next_address &&
-		   !stack->frames[stack->depth - 1].signal) {
-		stack->depth--;
-	} else if (block->ending & TRACE_END_RETURN && next_address != block_end(block)) {
-		shadow_unwind(stack, next_address);
-	}
-}
 
 #endif

@@ -21,22 +21,71 @@ static uint8_t *code_of(struct draft *draft)
 	return draft->rest + draft->block.instructions;
 }
 
-/* What QEMU emulates without reading it, as Arm's kernel helpers, has no size. */
+/* What QEMU emulates without reading it, as Arm's kernel helpers, has no size. QEMU 7.2 adds to an
+ * instruction's size when it peeks at the next, so sizes go by addresses where they can. */
 static void copy_code(struct draft *draft, const struct qemu_plugin_tb *translated)
 {
 	for (size_t i = 0; i < draft->block.instructions; i++) {
 		const struct qemu_plugin_insn *instruction = qemu_plugin_tb_get_insn(translated, i);
+		uint64_t address = qemu_plugin_insn_vaddr(instruction);
 		uint8_t *code = code_of(draft) + draft->block.size_bytes;
 		size_t size_bytes = qemu_plugin_insn_size(instruction);
 
+		if (i + 1 < draft->block.instructions)
+			size_bytes =
+				qemu_plugin_insn_vaddr(qemu_plugin_tb_get_insn(translated, i + 1)) -
+				address;
 		if (size_bytes && size_bytes <= LINK_INSTRUCTION_BYTES_MAX) {
-			memcpy(code, guest_memory(qemu_plugin_insn_vaddr(instruction)), size_bytes);
+			memcpy(code, guest_memory(address), size_bytes);
 		} else {
 			size_bytes = sizeof(uint32_t);
 			memset(code, 0, size_bytes);
 		}
 		draft->rest[i] = (uint8_t)size_bytes;
 		draft->block.size_bytes += size_bytes;
+	}
+}
+
+static bool starts_with_any(const char *text, const char *const *starts)
+{
+	while (*starts && strncmp(text, *starts, strlen(*starts)) != 0)
+		starts++;
+	return *starts;
+}
+
+/* Whether QEMU took a word whose top byte is 0xe8 or more for one Arm instruction. */
+static bool reads_as_arm(const struct qemu_plugin_insn *instruction, uint8_t top_byte)
+{
+	static const char *const multiples[] = { "ldm", "stm", "push", "pop", NULL };
+	static const char *const others[] = { "b ",  "b\t", "bl", "v", "f",   "mc",    "mr", "ldc",
+					      "stc", "svc", "pl", "d", "isb", "clrex", NULL };
+	const uint8_t last_multiple = 0xe9;
+	char *text = qemu_plugin_insn_disas(instruction);
+	bool arm = !text || !text[0] ||
+		   starts_with_any(text, top_byte <= last_multiple ? multiples : others);
+
+	free(text);
+	return arm;
+}
+
+/* The peek is at a wide Thumb instruction that crosses into the next page. */
+static void drop_peeked_half(struct draft *draft, const struct qemu_plugin_insn *last)
+{
+	struct link_block *block = &draft->block;
+	uint8_t *size_bytes = &draft->rest[block->instructions - 1];
+	const uint8_t *code = code_of(draft), *end = code + block->size_bytes;
+	bool thumb = block->address % 4 || block->size_bytes != 4 * block->instructions;
+
+	if ((block->address + block->size_bytes) % GUEST_PAGE_BYTES || *size_bytes == 2 ||
+	    end[-1] < FIRST_WIDE_PREFIX || (*size_bytes == 4 && end[-3] >= FIRST_WIDE_PREFIX))
+		return;
+	for (; !thumb && code + 4 < end; code += 4) {
+		if (code[1] < FIRST_WIDE_PREFIX)
+			return;
+	}
+	if (thumb || !reads_as_arm(last, end[-1])) {
+		*size_bytes -= 2;
+		block->size_bytes -= 2;
 	}
 }
 
@@ -208,6 +257,8 @@ void blocks_translate(uint64_t plugin, struct qemu_plugin_tb *translated)
 		.instructions = (uint16_t)count,
 	};
 	copy_code(&draft, translated);
+	if (PLUGIN_API_VERSION == 1 && guest.isa == LINK_A32_OR_T32)
+		drop_peeked_half(&draft, qemu_plugin_tb_get_insn(translated, count - 1));
 	draft.block.isa = guest.isa == LINK_A32_OR_T32 ? arm_or_thumb(&draft) : guest.isa;
 	if (draft.block.isa == LINK_A32_OR_T32)
 		add_text(&draft, qemu_plugin_tb_get_insn(translated, count - 1));

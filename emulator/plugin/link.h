@@ -19,6 +19,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#define GUEST_PAGE_BYTES 4096
+
 enum {
 	LINK_QUEUES = 1024,
 	LINK_QUEUE_WORDS = 1 << 18,

@@ -11,7 +11,6 @@
 
 enum {
 	REPORTED_MAX = 1024,
-	PAGE_BYTES = 4096,
 };
 
 struct range {
@@ -76,8 +75,8 @@ static void describe(uint64_t address, struct link_mail *mail)
 	size_t line_bytes = 0;
 	char *line = NULL;
 
-	*mail = (struct link_mail){ .address = address - address % PAGE_BYTES,
-				    .size_bytes = PAGE_BYTES };
+	*mail = (struct link_mail){ .address = address - address % GUEST_PAGE_BYTES,
+				    .size_bytes = GUEST_PAGE_BYTES };
 	if (!list)
 		return;
 	while (getline(&line, &line_bytes, list) > 0 &&
@@ -89,7 +88,7 @@ static void describe(uint64_t address, struct link_mail *mail)
 
 static bool is_sigreturn_page(uint64_t address, const struct link_mail *mail)
 {
-	return !mail->text[0] && address % PAGE_BYTES == 0 &&
+	return !mail->text[0] && address % GUEST_PAGE_BYTES == 0 &&
 	       !memcmp(guest_memory(address), sigreturn_code, SIGRETURN_BYTES);
 }
 
@@ -102,7 +101,7 @@ void mappings_report(uint64_t address)
 	describe(address, mail);
 	if (is_sigreturn_page(address, mail))
 		*mail = (struct link_mail){ .address = address,
-					    .size_bytes = PAGE_BYTES,
+					    .size_bytes = GUEST_PAGE_BYTES,
 					    .file_offset = SIGRETURN_FILE_OFFSET,
 					    .text = SIGRETURN_FILE };
 	remember(address, &(struct range){ mail->address, mail->address + mail->size_bytes });

@@ -129,7 +129,11 @@ static void assess_recordings(struct trust *trust, const struct sonde_profile *p
 		if (!recording->finished)
 			add_line(trust, "File", "what came after its last whole record is missing",
 				 "%s was cut short", recording->path);
-		if (strcmp(recording->backend, "kernel") != 0)
+		if (!strcmp(recording->backend, "emulator"))
+			add_line(trust, "Backend",
+				 "it shows instructions, not their cost on hardware",
+				 "%s was recorded under emulation", recording->path);
+		else if (strcmp(recording->backend, "kernel") != 0)
 			add_line(trust, "Backend", NULL,
 				 "%s was recorded by '%s', not by the kernel", recording->path,
 				 recording->backend);

@@ -132,6 +132,8 @@ static bool may_have_counters(struct catalogue *catalogue)
 {
 	const struct pmu_list *pmus = &catalogue->backend->pmus;
 
+	if (catalogue->backend->guest)
+		return true;
 	for (size_t i = 0; i < pmus->all.count; i++) {
 		if (pmus->all.items[i].in_cores || pmus->all.items[i].type == PERF_TYPE_RAW)
 			return true;
