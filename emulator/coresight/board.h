@@ -94,7 +94,7 @@ struct coresight_board;
  * bits of ETMCR.ContextIDSize, and the cap "contextid_bytes" is 4 to say so.
  * Returns 0, -EINVAL or -ENOMEM. The board is freed after every event has been closed. */
 int coresight_board_new(const struct coresight_board_options *options,
-			struct coresight_board **board, struct sonde_error *error);
+			struct coresight_board **made, struct sonde_error *error);
 void coresight_board_free(struct coresight_board *board);
 
 /* The pointer stays valid as long as the board. */

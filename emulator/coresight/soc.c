@@ -59,7 +59,7 @@ static size_t route(const struct soc_model *source, struct soc_model **sinks)
 		const struct soc_model *from;
 		unsigned int output;
 	} pending[SINK_COUNT] = { { source, 0 } };
-	size_t waiting = source->etm.settings.tracing, count = 0;
+	size_t waiting = source->etm.settings.tracing ? 1 : 0, count = 0;
 
 	while (waiting--) {
 		const struct soc_model *from = pending[waiting].from;

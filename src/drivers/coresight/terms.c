@@ -5,8 +5,6 @@
 
 #include "base/buffer.h"
 
-#include "base/buffer.h"
-
 #define SINK_ID_MASK UINT32_MAX
 
 _Static_assert(CORE_FILTERS_MAX <= CS_FILTERS_MAX, "an event's filters fit in a configuration");
