@@ -2,6 +2,8 @@ BUILD ?= build
 PYTHON ?= /usr/bin/python3
 MESON_OPTIONS ?=
 PREFIX ?= /usr/local
+# Tests mostly wait for the programs that they record, so they run three at a time.
+TESTS ?= -n 3 --dist loadfile
 
 .PHONY: all demo test test-sanitized lint format bench install deb clean
 
@@ -21,7 +23,7 @@ test:
 	@tools/install-packages build test
 	@$(MAKE) --no-print-directory all
 	@ninja -C $(BUILD) unit-tests
-	@SONDE_BUILD=$(BUILD) $(PYTHON) -m pytest -q $(TESTS)
+	@SONDE_BUILD=$(BUILD) $(PYTHON) -m pytest -q -o cache_dir=$(BUILD)/pytest-cache $(TESTS)
 
 test-sanitized:
 	@$(MAKE) --no-print-directory test BUILD=build-sanitized \

@@ -45,7 +45,7 @@ def program(tmp_path_factory):
 
 def pytest_unconfigure(config):
     reporter = config.pluginmanager.get_plugin("terminalreporter")
-    if reporter:
+    if reporter and not hasattr(config, "workerinput"):
         passed, failed, errors, skipped = (
             len(reporter.stats.get(kind, [])) for kind in ("passed", "failed", "error", "skipped"))
         reporter.write_line(f"{passed} passed, {failed + errors} failed, {skipped} skipped")
