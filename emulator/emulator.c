@@ -146,6 +146,9 @@ static void explain(struct core_host *host, const struct backend_failure *failur
 	} else if (attr->flags & ATTR_USE_CLOCKID) {
 		error_set(error, code, "the emulator has only its own clock");
 		error_remedy(error, "leave out -k");
+	} else if (attr->sample_type & PERF_SAMPLE_CALLCHAIN) {
+		error_set(error, code, "this event's samples have no call chains");
+		error_remedy(error, "record it without -g, or use instructions");
 	}
 }
 

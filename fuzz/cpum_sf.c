@@ -28,7 +28,7 @@ static void check_samples(struct sf_trace *trace)
 
 	for (size_t i = 0; i < trace->queues.count; i++)
 		left += trace->queues.items[i].counts.samples;
-	while ((result = sf_trace_next_sample(trace, UINT64_MAX, &sample, NULL)) > 0)
+	while ((result = sf_trace_peek(trace, &sample, NULL)) > 0 && !sf_trace_pass(trace, NULL))
 		left--;
 	if (!result && left)
 		abort();

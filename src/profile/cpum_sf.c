@@ -73,16 +73,12 @@ static int note(void *state, const struct reader_item *item, struct sonde_error 
 			    error);
 }
 
-/* An entry names only the thread. Its process is known from the other records. */
-static int make_sample(struct cpum_sf *sf, const struct sf_sample *taken, struct observation *made)
+static void make_sample(struct cpum_sf *sf, const struct sf_sample *taken, struct task *task,
+			struct observation *made)
 {
 	const struct attr *attr = &samples_event(sf->stream, (size_t)sf->event)->attr;
-	struct task *task =
-		machine_task(sf->stream->machine, taken->tid ? UNKNOWN_ID : 0, taken->tid);
 	struct sonde_sample *sample = &sf->item.sample;
 
-	if (!task)
-		return -ENOMEM;
 	sample->fields = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_PERIOD |
 			 (taken->cpu == SF_NO_CPU ? 0 : PERF_SAMPLE_CPU);
 	sample->ip = taken->address;
@@ -95,26 +91,40 @@ static int make_sample(struct cpum_sf *sf, const struct sf_sample *taken, struct
 	*made = (struct observation){
 		.item = &sf->item, .sample = sample, .event = sf->event, .task = task
 	};
-	return 0;
+}
+
+/* A sample that would come before the mapping of its code was dated too early. */
+static bool is_early(const struct sf_sample *taken, const struct task *task, uint64_t record_ns)
+{
+	return record_ns <= taken->latest_ns && taken->mode == PERF_RECORD_MISC_USER &&
+	       !space_find(task->space, taken->address);
 }
 
 static int next(void *state, bool at_end, struct observation *made, struct sonde_error *error)
 {
 	struct cpum_sf *sf = state;
-	uint64_t limit_ns = UINT64_MAX;
+	uint64_t record_ns =
+		sf->sorted && !at_end ? reader_peek_time_ns(sf->stream->reader) : UINT64_MAX;
 	struct sf_sample taken;
-	int result;
+	int result = 0;
 
-	if (sf->sorted && !at_end)
-		limit_ns = reader_peek_time_ns(sf->stream->reader);
-	if (!limit_ns)
-		return 0;
-	/* At the same time, the record goes first: it may be the mapping. */
-	result = sf_trace_next_sample(sf->blocks, limit_ns - (limit_ns != UINT64_MAX), &taken,
-				      error);
-	if (result <= 0)
-		return result;
-	return make_sample(sf, &taken, made) ? fail_memory(error) : 1;
+	while (record_ns && (result = sf_trace_peek(sf->blocks, &taken, error)) > 0) {
+		struct task *task;
+
+		/* At the same time, the record goes first: it may be the mapping. */
+		if (taken.time_ns >= record_ns && record_ns != UINT64_MAX)
+			return 0;
+		/* An entry names only the thread. Its process is known from the other records. */
+		task = machine_task(sf->stream->machine, taken.tid ? UNKNOWN_ID : 0, taken.tid);
+		if (!task)
+			return fail_memory(error);
+		if (record_ns == UINT64_MAX || !is_early(&taken, task, record_ns)) {
+			make_sample(sf, &taken, task, made);
+			return sf_trace_pass(sf->blocks, error) ?: 1;
+		}
+		sf_trace_postpone(sf->blocks, record_ns);
+	}
+	return result;
 }
 
 static int add_gaps(const struct cpum_sf *sf, struct profile_trace *trace)

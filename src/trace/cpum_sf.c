@@ -190,9 +190,10 @@ static void date_block(const struct sf_trace *trace, struct sf_queue *queue)
 	if (!queue->intervals)
 		return;
 	queue->end_ns = time_ns ?: queue->pieces.items[queue->piece].time_ns;
-	queue->start_ns = queue->time_ns < queue->end_ns ? queue->time_ns : 0;
+	if (queue->time_ns > queue->end_ns)
+		queue->time_ns = 0;
 	queue->step_ns = MIN(time_ns ? trace->spacing_ns : 0,
-			     (queue->end_ns - queue->start_ns) / queue->intervals);
+			     (queue->end_ns - queue->time_ns) / queue->intervals);
 }
 
 /* Finds the queue's next sample. Returns 1, 0 or a negative errno. */
@@ -211,16 +212,17 @@ static int advance(const struct sf_trace *trace, struct sf_queue *queue, struct 
 		}
 	} while (entry->kind != SF_ENTRY_BASIC || !sf_basic_is_sample(&entry->basic));
 	later = queue->intervals - 1 - entry->offset / queue->block.pair_bytes;
-	queue->time_ns = queue->end_ns - later * queue->step_ns;
+	queue->time_ns = MAX(queue->time_ns, queue->end_ns - later * queue->step_ns);
 	return 1;
 }
 
 static bool is_earlier(const struct sf_trace *trace, uint32_t one, uint32_t other)
 {
-	uint64_t one_ns = trace->queues.items[one].time_ns;
-	uint64_t other_ns = trace->queues.items[other].time_ns;
+	const struct sf_queue *first = &trace->queues.items[one];
+	const struct sf_queue *second = &trace->queues.items[other];
 
-	return one_ns != other_ns ? one_ns < other_ns : one < other;
+	return first->time_ns != second->time_ns ? first->time_ns < second->time_ns
+						 : first->cpu < second->cpu;
 }
 
 /* Puts a queue in the heap, whose top is vacant. */
@@ -256,31 +258,42 @@ static int admit(struct sf_trace *trace, uint32_t queue, struct sonde_error *err
 	return 0;
 }
 
-int sf_trace_next_sample(struct sf_trace *trace, uint64_t limit_ns, struct sf_sample *sample,
-			 struct sonde_error *error)
+int sf_trace_peek(struct sf_trace *trace, struct sf_sample *sample, struct sonde_error *error)
 {
-	struct sf_queue *queue;
-	uint32_t top;
+	const struct sf_queue *queue;
 	int result = 0;
 
 	while (trace->fresh.count && !result)
 		result = admit(trace, trace->fresh.items[--trace->fresh.count], error);
 	if (result || !trace->heap.count)
 		return result;
-	top = trace->heap.items[0];
-	queue = &trace->queues.items[top];
-	if (queue->time_ns > limit_ns)
-		return 0;
+	queue = &trace->queues.items[trace->heap.items[0]];
 	*sample = (struct sf_sample){ .address = queue->entry.basic.address,
 				      .time_ns = queue->time_ns,
+				      .latest_ns = queue->end_ns,
 				      .interval_cycles = queue->block.trailer.interval_cycles,
 				      .cpu = queue->cpu,
 				      .tid = (uint32_t)queue->entry.basic.host_parameter,
 				      .mode = sf_basic_mode(&queue->entry.basic) };
-	result = advance(trace, queue, error);
+	return 1;
+}
+
+int sf_trace_pass(struct sf_trace *trace, struct sonde_error *error)
+{
+	uint32_t top = trace->heap.items[0];
+	int result = advance(trace, &trace->queues.items[top], error);
+
 	if (result < 0)
 		return result;
-	queue->merging = result;
+	trace->queues.items[top].merging = result;
 	sink(trace, result ? top : trace->heap.items[--trace->heap.count]);
-	return 1;
+	return 0;
+}
+
+void sf_trace_postpone(struct sf_trace *trace, uint64_t time_ns)
+{
+	uint32_t top = trace->heap.items[0];
+
+	trace->queues.items[top].time_ns = time_ns;
+	sink(trace, top);
 }

@@ -39,9 +39,9 @@ struct sf_queue {
 	size_t window_bytes, window_offset;
 	struct sf_block block;
 
-	/* For merging: the next sample, and the times between which those of its block lie. */
+	/* For merging: the next sample, its time, and what dates the rest of its block. */
 	struct sf_entry entry;
-	uint64_t start_ns, end_ns, step_ns, time_ns;
+	uint64_t end_ns, step_ns, time_ns;
 	uint32_t intervals;
 	bool merging;
 };
@@ -59,7 +59,8 @@ struct sf_trace {
 
 struct sf_sample {
 	uint64_t address;
-	uint64_t time_ns;	  /* the latest at which it can have been taken */
+	uint64_t time_ns;	  /* an estimate */
+	uint64_t latest_ns;	  /* that of its block */
 	uint64_t interval_cycles; /* zero if the block does not say */
 	uint32_t cpu, tid;
 	uint16_t mode;
@@ -78,8 +79,11 @@ int sf_trace_add(struct sf_trace *trace, const struct sf_payload *payload,
 /* Moves queue->block on. Returns 1, or 0 if there is no more for now. */
 int sf_trace_next_block(const struct sf_trace *trace, struct sf_queue *queue,
 			struct sonde_error *error);
-/* Takes the earliest sample of all queues, unless it is later than the limit. Returns 1 or 0. */
-int sf_trace_next_sample(struct sf_trace *trace, uint64_t limit_ns, struct sf_sample *sample,
-			 struct sonde_error *error);
+/* Shows the earliest sample of all queues. Returns 1, or 0 if there is none for now. */
+int sf_trace_peek(struct sf_trace *trace, struct sf_sample *sample, struct sonde_error *error);
+/* Moves past that sample. Returns 0. */
+int sf_trace_pass(struct sf_trace *trace, struct sonde_error *error);
+/* Or gives it a later time, up to its `latest_ns`. */
+void sf_trace_postpone(struct sf_trace *trace, uint64_t time_ns);
 
 #endif

@@ -24,6 +24,7 @@ if cmocka.found()
     'test_wire',
     'test_timer',
     'sample_emulated',
+    'retune_emulated',
   ]
     unit_tests += executable(name, name + '.c', include_directories: internal_includes,
       dependencies: [sonde_static, cmocka], build_by_default: false)
