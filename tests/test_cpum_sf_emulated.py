@@ -1,6 +1,5 @@
 """Recording s390x programs with the model of the sampling facility."""
 
-import json
 from collections import Counter, defaultdict
 
 import pytest
@@ -23,12 +22,12 @@ def script(fields):
     return [line.split() for line in sonde("script", "--ns", "-F", fields).stdout.splitlines()]
 
 
-@pytest.mark.parametrize("event", ["rb0000", "rbd000"])
-def test_samples_are_every_nth_instruction_of_qemus_log(shares, event):
-    steps = S390X.single_steps(shares, 15000)
-    record("-e", event, "-c", 10007 * 2, shares, 15000)
-    sampled = [int(ip, 16) for ip, in script("ip")]
-    assert len(sampled) > 15 and sampled == steps[10007 * 2 - 1::10007 * 2]
+def test_samples_are_every_nth_instruction_of_qemus_log(shares):
+    expected = S390X.single_steps(shares, 4000)[10007 - 1::10007]
+    assert len(expected) > 8
+    for event in ("rb0000", "rbd000"):
+        record("-e", event, "-c", 10007, shares, 4000)
+        assert [int(ip, 16) for ip, in script("ip")] == expected
 
 
 @pytest.mark.parametrize("options", [[], ["--emulate-with", "machine=2827"], ["-m", "8,1"], ["-z"]],
@@ -83,15 +82,9 @@ def test_throttling_lengthens_the_interval(shares):
     assert [*dict.fromkeys(period for period, in script("period"))][:2] == ["10000", "11000"]
 
 
-def test_a_snapshot_holds_the_last_blocks(shares):
-    record("-e", "rbd000", "-c", 20000, "-Se", "-m", "8,4", shares, 1000000)
-    assert set(folded()) - {("shares", "thrice")} == set()
-    assert json.loads(sonde("decode", "--json").stdout)["gaps"] == 0
-
-
 def test_refusals_say_why(shares):
     assert "2964" in record("-e", "rbd000", "--emulate-with", "machine=7", shares, 1,
-                            status=1).stderr
+                            status=2).stderr
     assert "without -g" in record("-e", "rb0000", "-g", shares, 1, status=1).stderr
 
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "unwind/unwind.h"
+#include "wire/cpum_sf.h"
 
 #define STACK_FIELDS (PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER)
 #define COMMON_FIELDS                                                                   \
@@ -45,6 +46,9 @@ static void choose_rate(const struct plan *plan, struct event *event, uint64_t h
 	/* With this field, a software event ignores a fixed period and samples every occurrence. */
 	if (attr->flags & ATTR_FREQ || (discrete && attr->sample_period == 1) ||
 	    options->flags & SONDE_RECORD_PERIOD)
+		attr->sample_type |= PERF_SAMPLE_PERIOD;
+	/* cpum_sf clamps a period to its limits, so only a sample knows what it stands for. */
+	if (plan->backend->arch == ARCH_S390X && sf_takes_event(attr->type, attr->config))
 		attr->sample_type |= PERF_SAMPLE_PERIOD;
 }
 

@@ -3,11 +3,7 @@
 #include <stdio.h>
 
 #include "recorder/aux_kind.h"
-
-enum {
-	AUXTRACE_TYPE_CPUM_SF = 5,
-	SF_CYCLES_BASIC_DIAG = 0xbd000,
-};
+#include "wire/cpum_sf.h"
 
 static bool claims(const struct pmu *pmu, const struct event *event)
 {
@@ -50,7 +46,7 @@ static int configure(const struct plan *plan, struct aux_recording *aux, struct 
 
 const struct aux_kind aux_kind_cpum_sf = {
 	.pmu_name = "cpum_sf",
-	.info_type = AUXTRACE_TYPE_CPUM_SF,
+	.info_type = SF_AUXTRACE_TYPE,
 	.claims = claims,
 	.configure = configure,
 };

@@ -44,6 +44,14 @@ enum {
 	STEP_NS = 125,
 };
 
+bool sf_takes_event(uint32_t type, uint64_t config)
+{
+	if (type == PERF_TYPE_HARDWARE)
+		return config == PERF_COUNT_HW_CPU_CYCLES;
+	return type == PERF_TYPE_RAW &&
+	       (config == SF_CYCLES_BASIC || config == SF_CYCLES_BASIC_DIAG);
+}
+
 static uint64_t load(const uint8_t *at)
 {
 	return load_u64(at, SWAP_BIG_ENDIAN);

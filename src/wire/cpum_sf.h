@@ -22,6 +22,9 @@ enum {
 	SF_LEVEL_GUEST = 2,
 };
 
+/* Whether an event of this PERF_TYPE_* and config is the facility's when it is sampled. */
+bool sf_takes_event(uint32_t type, uint64_t config);
+
 struct sf_basic {
 	uint16_t format;
 	uint16_t asn; /* of the primary address space */

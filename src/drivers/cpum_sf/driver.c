@@ -42,10 +42,8 @@ static bool is_ours(const struct core_event *event)
 {
 	const struct attr *attr = &event->attr;
 
-	if (attr->type == PERF_TYPE_HARDWARE)
-		return attr->config == PERF_COUNT_HW_CPU_CYCLES && core_event_samples(event);
-	return attr->type == PERF_TYPE_RAW &&
-	       (attr->config == SF_CYCLES_BASIC || attr->config == SF_CYCLES_BASIC_DIAG);
+	return sf_takes_event(attr->type, attr->config) &&
+	       (attr->type == PERF_TYPE_RAW || core_event_samples(event));
 }
 
 static int init(struct core_event *event)
