@@ -155,7 +155,8 @@ def test_damage_is_a_counted_gap(damaged, kept, cause):
     recording.write()
     done = sonde("script", "-F", "ip")
     assert len(done.stdout.split()) == 2 * PAIRS + kept and cause in done.stderr
-    assert cause in sonde("report").stdout and cause in sonde("decode", "--format", "packets").stdout
+    assert cause in sonde("report").stdout
+    assert cause in sonde("decode", "--format", "packets").stdout
     assert summary()["gaps"] == info()["aux_gaps"] == 1
     assert "complete" not in sonde("info").stdout
 

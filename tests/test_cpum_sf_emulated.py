@@ -67,7 +67,8 @@ def test_weights_are_the_interval_that_was_loaded(shares, event, rate, interval)
     assert {int(period) for period, in script("period")} == {interval}
 
 
-@pytest.mark.parametrize("name, per_block", [("SF_CYCLES_BASIC", 126), ("SF_CYCLES_BASIC_DIAG", 28)])
+@pytest.mark.parametrize("name, per_block",
+                         [("SF_CYCLES_BASIC", 126), ("SF_CYCLES_BASIC_DIAG", 28)])
 def test_full_blocks_counts_the_last_one_as_lost(shares, name, per_block):
     record("-e", f"cpum_sf/{name}/", "-c", 50000, shares, 500000)
     everything = len(script("ip"))
@@ -91,7 +92,7 @@ def test_refusals_say_why(shares):
 @pytest.mark.parametrize("mode, first, second, before, after", [
     ("period", 20000, 50000, 20000, 50000), ("period", 50000, 15000, 50000, 15000),
     ("frequency", 50000, 20000, 20000, 50000), ("frequency", 20000, 62500, 50000, 16000)])
-def test_a_change_from_the_handler_of_sigio_takes_effect(shares, mode, first, second, before, after):
+def test_a_change_in_the_sigio_handler_takes_effect(shares, mode, first, second, before, after):
     *lines, signals = run(BUILD / "tests" / "unit" / "retune_emulated", mode, first, second, shares,
                           1000000).stdout.splitlines()
     times, periods = zip(*(map(int, line.split()) for line in lines))

@@ -24,14 +24,14 @@ int sf_driver_new(struct core *core, const struct sf_driver_options *options,
 /* After every event has been closed. Accepts NULL. */
 void sf_driver_free(struct sf_driver *driver);
 
-/* The rest need the lock. */
+/* The rest need the lock, and take the number of a CPU. */
 
 /* The handler of a measurement alert, with its enum sf_alert bits. Hands over the full blocks. */
-void sf_driver_alert(struct sf_driver *driver, int cpu, unsigned int causes);
+void sf_driver_alert(struct sf_driver *driver, int number, unsigned int causes);
 /* Also hands over the ordinary samples of a block that is not full yet, unless the event wants full
  * blocks. A host calls it as often as it wants samples and their signals to be prompt. */
-void sf_driver_poll(struct sf_driver *driver, int cpu);
+void sf_driver_poll(struct sf_driver *driver, int number);
 /* Whether the reader has left too little room for what may come next. It has then been woken. */
-bool sf_driver_lacks_room(struct sf_driver *driver, int cpu);
+bool sf_driver_lacks_room(struct sf_driver *driver, int number);
 
 #endif
