@@ -3,8 +3,8 @@
 #include "emulator/encoders/view.h"
 
 enum {
-	/* A sync can be late by the trace of this many blocks. */
-	SPRINT_BLOCKS = 256
+	/* A place is a multiple of four, or odd. */
+	NO_PLACE = 2
 };
 
 static encoder_place place_of(uint64_t address, unsigned int isa)
@@ -31,11 +31,13 @@ struct encoder_block encoder_describe(const struct machine_block *block)
 
 	return (struct encoder_block){
 		.start = place_of(block->address, block->isa),
-		.size_bytes = block->size_bytes,
+		.untaken = is_always_taken(block)
+				   ? NO_PLACE
+				   : (uint32_t)place_of(block->address + block->size_bytes,
+							block->isa),
+		.halfwords = block->size_bytes / 2,
 		.instructions = block->instructions,
-		.flags = (block->ending ? ENCODER_WAYPOINT : 0) |
-			 (is_always_taken(block) ? ENCODER_ALWAYS_TAKEN : 0) |
-			 (direct ? ENCODER_DIRECT : 0) |
+		.flags = (block->ending ? 0 : ENCODER_NO_WAYPOINT) | (direct ? ENCODER_DIRECT : 0) |
 			 (block->ending & TRACE_END_INDIRECT ? ENCODER_INDIRECT : 0) |
 			 (block->ending & TRACE_END_CALL ? ENCODER_CALL : 0) |
 			 (direct && block->target_isa != block->isa ? ENCODER_EXCHANGE : 0),
@@ -50,23 +52,65 @@ void encoder_put_continued(struct encoder *encoder, uint64_t value, uint64_t nee
 	put_byte(encoder, value & (width > 8 ? 0x7f : (1U << width) - 1));
 }
 
+static uint64_t reverse_bits(uint64_t bits, unsigned int count)
+{
+	uint64_t reversed = 0;
+
+	for (unsigned int i = 0; i < count; i++)
+		reversed = 2 * reversed + (bits >> i & 1);
+	return reversed;
+}
+
+static struct encoder_tail make_tail(const struct encoder_protocol *protocol, unsigned int atoms)
+{
+	unsigned int count = 31 - (unsigned int)__builtin_clz(atoms);
+	uint64_t oldest_first = reverse_bits(atoms, count);
+	struct encoder_tail tail = { 0 };
+
+	for (unsigned int done = 0; done < count; tail.count++)
+		done += protocol->pack(oldest_first >> done, count - done, &tail.bytes[tail.count]);
+	return tail;
+}
+
+/* A packet is left out if the atoms that follow could make it longer. */
+static struct encoder_head make_head(const struct encoder_protocol *protocol, unsigned int atoms)
+{
+	const unsigned int count = ENCODER_TAIL_ATOMS + 1;
+	uint64_t oldest_first = reverse_bits(atoms, count);
+	struct encoder_head head = { 0 };
+
+	while (head.count < sizeof(head.bytes) && head.atoms < count) {
+		unsigned int left = count - head.atoms;
+		uint64_t rest = oldest_first >> head.atoms;
+		uint8_t header;
+
+		if (protocol->pack(rest, left + 1, &header) > left ||
+		    protocol->pack(rest | 1U << left, left + 1, &header) > left)
+			break;
+		head.atoms += protocol->pack(rest, left, &head.bytes[head.count++]);
+	}
+	head.count += !head.count;
+	return head;
+}
+
 void encoder_init(struct encoder *encoder, enum trace_protocol protocol,
 		  struct etm_settings *settings)
 {
-	memset(encoder, 0, sizeof(*encoder));
+	memset(encoder, 0, offsetof(struct encoder, tails));
 	encoder->settings = settings;
 	encoder->config.protocol = protocol;
 	encoder->protocol = protocol == TRACE_ETM3  ? &encoder_etm3
 			    : protocol == TRACE_PTM ? &encoder_ptm
 						    : &encoder_etm4;
-	for (unsigned int index = 1; encoder->protocol->pack && index < COUNT_OF(encoder->tails);
-	     index++) {
-		struct encoder_tail *tail = &encoder->tails[index];
-		unsigned int count = 31 - (unsigned int)__builtin_clz(index);
+}
 
-		for (unsigned int done = 0; done < count; tail->count++)
-			done += encoder->protocol->pack((index ^ 1U << count) >> done, count - done,
-							&tail->bytes[tail->count]);
+/* Only for a source that is used, which keeps this out of the start of a run that only counts. */
+static void make_tables(struct encoder *encoder)
+{
+	encoder->atoms = ENCODER_NO_ATOMS;
+	for (unsigned int i = 0; encoder->protocol->pack && i < COUNT_OF(encoder->tails); i++) {
+		encoder->tails[i] = make_tail(encoder->protocol, MAX(i, ENCODER_NO_ATOMS));
+		encoder->heads[i] = make_head(encoder->protocol, i);
 	}
 }
 
@@ -75,6 +119,8 @@ void encoder_start(struct encoder *encoder)
 	const struct trace_config *config = &encoder->config;
 
 	encoder->config = trace_config_from(config->protocol, &encoder->settings->registers);
+	if (!encoder->atoms)
+		make_tables(encoder);
 	encoder->tracing = false;
 	encoder->sync_in_bytes = 0;
 	encoder->announced = ENCODER_INDIRECT | (config->branch_broadcast ? ENCODER_DIRECT : 0) |
@@ -153,7 +199,7 @@ static void step(struct encoder *encoder, const struct machine_block *whole,
 			if (skipped == block.instructions)
 				return;
 			block.start += machine_instruction_address(whole, skipped) - whole->address;
-			block.size_bytes -= (block.start & ~UINT64_C(1)) - whole->address;
+			block.halfwords -= (block.start - whole->address) / 2;
 			block.instructions -= skipped;
 		}
 		if (!encoder->tracing || encoder->sync_in_bytes <= 0)
@@ -190,7 +236,7 @@ size_t encoder_run(struct encoder *encoder, const struct encoder_block *blocks,
 		const uint8_t *before = encoder->out;
 
 		if (plain && encoder->tracing && encoder->sync_in_bytes > 0 && at != last) {
-			size_t length = MIN((size_t)(MIN(end, last) - at), SPRINT_BLOCKS);
+			size_t length = MIN((size_t)(MIN(end, last) - at), ENCODER_SPRINT_BLOCKS);
 
 			encoder->protocol->sprint(encoder, blocks, at, length);
 			at += length;

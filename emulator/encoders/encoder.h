@@ -10,6 +10,8 @@
 /* No block and no exception adds more to the output, with the syncs that may come before it. */
 #define ENCODER_STEP_BYTES_MAX 128
 #define ENCODER_RETURNS 8
+/* What lies this far past the end of the output may be overwritten. */
+#define ENCODER_SLACK_BYTES 8
 /* Up to this many atoms are turned into packets by one look-up. */
 #define ENCODER_TAIL_ATOMS 9
 
@@ -17,26 +19,35 @@
 typedef uint64_t encoder_place;
 
 enum encoder_block_flag {
-	ENCODER_WAYPOINT = 1 << 0,     /* the last instruction has an atom in ETMv4 and PTM */
-	ENCODER_ALWAYS_TAKEN = 1 << 1, /* even if the next instruction follows it in memory */
-	ENCODER_DIRECT = 1 << 2,
-	ENCODER_INDIRECT = 1 << 3,
-	ENCODER_CALL = 1 << 4,
-	ENCODER_EXCHANGE = 1 << 5, /* a direct branch into the other instruction set */
+	ENCODER_NO_WAYPOINT = 1 << 0, /* the last instruction has no atom in ETMv4 and PTM */
+	ENCODER_DIRECT = 1 << 1,
+	ENCODER_INDIRECT = 1 << 2,
+	ENCODER_CALL = 1 << 3,
+	ENCODER_EXCHANGE = 1 << 4, /* a direct branch into the other instruction set */
 };
 
 /* All that the inner loops need of a block, in a quarter of a cache line. */
 struct encoder_block {
 	encoder_place start;
-	uint16_t size_bytes;
+	/* The low half of the place that follows it. If it cannot lead there but by a taken branch,
+	 * that is changed to what no place has. */
+	uint32_t untaken;
 	uint16_t instructions;
-	uint8_t flags;
+	uint16_t flags : 5;
+	uint16_t halfwords : 11;
 };
 
-/* Packets in the order of the output. */
+/* The packets for the last few atoms. */
 struct encoder_tail {
 	uint8_t bytes[3];
 	uint8_t count;
+};
+
+/* The packets for the first few of many atoms. */
+struct encoder_head {
+	uint8_t bytes[2];
+	uint8_t count;
+	uint8_t atoms; /* zero if they may start a longer packet */
 };
 
 struct encoder {
@@ -54,16 +65,17 @@ struct encoder {
 	encoder_place last;    /* the last one that has, if `past_waypoint` */
 	int64_t sync_in_bytes; /* one is due when this is not positive */
 
-	uint64_t atoms; /* not yet in a packet; 1 is E and the oldest is bit 0 */
-	uint32_t atom_count;
+	/* Not yet in a packet, below a set bit. 1 is E, and the newest is bit 0. */
+	uint64_t atoms;
+	uint32_t run;		 /* ETMv3 has only this many E instead */
 	encoder_place recent[3]; /* what addresses are compressed against */
 	uint64_t timestamp;	 /* and what timestamps are */
 	uint64_t counted_until;	 /* the time that cycle counts have reached */
 	encoder_place returns[ENCODER_RETURNS];
 	uint32_t return_top, return_depth;
 
-	/* Indexed by atoms, with a set bit above them. */
-	struct encoder_tail tails[2 << ENCODER_TAIL_ATOMS];
+	struct encoder_tail tails[2 << ENCODER_TAIL_ATOMS]; /* indexed by `atoms` */
+	struct encoder_head heads[2 << ENCODER_TAIL_ATOMS]; /* by one more atom than a tail has */
 };
 
 struct encoder_block encoder_describe(const struct machine_block *block);

@@ -34,6 +34,13 @@ static bool is_thumb(encoder_place place)
 	return place & 1;
 }
 
+/* The first four bytes of an address, each with the bit that says that another follows. */
+static inline uint32_t spread_address(uint32_t value)
+{
+	return CONTINUES * 0x01010101U | BRANCH | (value & 0x3f) << 1 | (value & 0x7f << 6) << 2 |
+	       (value & 0x7f << 13) << 3 | (value & 0x7f << 20) << 4;
+}
+
 /* All five bytes, of which the last tells the instruction set. */
 static void put_whole_address(struct encoder *encoder, encoder_place place, unsigned int info)
 {
@@ -43,14 +50,12 @@ static void put_whole_address(struct encoder *encoder, encoder_place place, unsi
 	};
 	uint32_t value = (uint32_t)place >> (is_thumb(place) ? 1 : 2);
 
-	put_byte(encoder, CONTINUES | value << 1 | BRANCH);
-	for (unsigned int shift = 6; shift < 27; shift += 7)
-		put_byte(encoder, CONTINUES | value >> shift);
+	put_little_endian(encoder, spread_address(value), 4);
 	put_byte(encoder, info | (is_thumb(place) ? IS_T32 : IS_A32) | value >> 27);
 	encoder->recent[0] = place;
 }
 
-static inline void put_address(struct encoder *encoder, encoder_place place)
+static ALWAYS_INLINE void put_address(struct encoder *encoder, encoder_place place)
 {
 	/* The alternative encoding gives up a bit of the last byte, to tell of exceptions. */
 	unsigned int last_bits = encoder->config.alternative_branches ? 6 : 7;
@@ -59,19 +64,14 @@ static inline void put_address(struct encoder *encoder, encoder_place place)
 	uint32_t changed = (uint32_t)(place ^ encoder->recent[0]) >> shift;
 	unsigned int more =
 		!!(changed >> 6) + !!(changed >> (6 + last_bits)) + !!(changed >> (13 + last_bits));
-	uint8_t *out = encoder->out;
+	uint32_t kept = (1U << (8 * more + (more ? last_bits : 7))) - 1;
 
 	if (is_thumb(place ^ encoder->recent[0]) || changed >> (20 + last_bits)) {
 		put_whole_address(encoder, place, 0);
 		return;
 	}
-	out[0] = (uint8_t)(CONTINUES | value << 1 | BRANCH);
-	out[1] = (uint8_t)(CONTINUES | value >> 6);
-	out[2] = (uint8_t)(CONTINUES | value >> 13);
-	out[3] = (uint8_t)(value >> 20);
-	out[more] &= (1U << (more ? last_bits : 7)) - 1;
-	encoder->out += more + 1;
 	encoder->recent[0] = place;
+	put_little_endian(encoder, spread_address(value) & kept, more + 1);
 }
 
 /* Four bits share the first byte with two others. */
@@ -160,18 +160,17 @@ static void put_exception(struct encoder *encoder, enum machine_exception_kind k
 	put_ptm_cycles(encoder);
 }
 
-/* ETMv3. Only a branch shows that it failed its condition, so `atom_count` counts a run of E. */
+/* ETMv3. Only a branch shows that it failed its condition, so `run` counts a run of E. */
 
 static inline void put_run(struct encoder *encoder, bool ends_with_n)
 {
 	unsigned int most = encoder->settings->cycle_counts ? MOST_TIMED_E : MOST_E;
 
-	for (; encoder->atom_count > most; encoder->atom_count -= most)
+	for (; encoder->run > most; encoder->run -= most)
 		put_byte(encoder, ATOMS | most << 2);
-	if (encoder->atom_count || ends_with_n)
-		put_byte(encoder,
-			 ATOMS | encoder->atom_count << 2 | (ends_with_n ? ENDS_WITH_N : 0));
-	encoder->atom_count = 0;
+	if (encoder->run || ends_with_n)
+		put_byte(encoder, ATOMS | encoder->run << 2 | (ends_with_n ? ENDS_WITH_N : 0));
+	encoder->run = 0;
 }
 
 static void etm3_flush(struct encoder *encoder)
@@ -179,63 +178,114 @@ static void etm3_flush(struct encoder *encoder)
 	put_run(encoder, false);
 }
 
-static inline bool etm3_fails(const struct encoder_block *block, bool taken)
+static void etm3_pass(struct encoder *encoder, const struct encoder_block *block,
+		      encoder_place next)
 {
-	return block->flags & ENCODER_WAYPOINT & (taken ^ 1);
-}
-
-static inline void etm3_pass(struct encoder *encoder, const struct encoder_block *block,
-			     encoder_place next)
-{
-	bool taken = encoder_taken(block, next), fails = etm3_fails(block, taken);
+	bool taken = encoder_taken(block, next);
+	bool fails = !taken && !(block->flags & ENCODER_NO_WAYPOINT);
 	bool announced = taken && block->flags & encoder->announced;
 
-	encoder->atom_count += block->instructions - fails;
-	if (fails || announced || encoder->atom_count > MOST_E)
+	encoder->run += block->instructions - fails;
+	if (fails || announced || encoder->run > MOST_E)
 		put_run(encoder, fails);
 	if (announced)
 		put_address(encoder, next);
 }
 
-static void etm3_sprint(struct encoder *encoder, const struct encoder_block *blocks,
-			const uint32_t *numbers, size_t count)
+/* Writes full headers until 1 to MOST_E atoms are left, or none if there were none. */
+static inline unsigned int shorten_run(uint8_t **out, unsigned int run)
+{
+	const uint64_t full_headers = (ATOMS | MOST_E << 2) * UINT64_C(0x0101010101010101);
+	unsigned int full = (run - !!run) / MOST_E;
+
+	memcpy(*out, &full_headers, sizeof(full_headers));
+	if (__builtin_expect(full > sizeof(full_headers), 0))
+		memset(*out, ATOMS | MOST_E << 2, full);
+	*out += full;
+	return run - full * MOST_E;
+}
+
+/* What ends the runs of E in a sprint. Positions count instructions from the start of the first. */
+struct run_ends {
+	uint32_t failures[ENCODER_SPRINT_BLOCKS + 1];
+	struct announced_branch {
+		uint32_t position, failures_before, target;
+	} branches[ENCODER_SPRINT_BLOCKS];
+	uint32_t failure_count, branch_count, last_position;
+};
+
+/* Whether a branch is taken cannot be predicted, so the usual block does not branch on it: it notes
+ * its position in any case, and keeps the note if it fails. */
+static void find_run_ends(const struct encoder *encoder, const struct encoder_block *blocks,
+			  const uint32_t *numbers, size_t count, struct run_ends *ends)
 {
 	const struct encoder_block *block = &blocks[*numbers];
-	const unsigned int announced = encoder->announced;
-	unsigned int run = encoder->atom_count;
-	uint64_t now = encoder->now;
-	uint8_t *out = encoder->out;
+	const unsigned int unusual = encoder->announced | ENCODER_NO_WAYPOINT;
+	uint32_t position = encoder->run;
+	size_t failed = 0, branched = 0;
 
 	for (const uint32_t *end = numbers + count; numbers != end;) {
 		const struct encoder_block *next = &blocks[*++numbers];
-		unsigned int taken = encoder_taken(block, next->start);
-		unsigned int fails = etm3_fails(block, taken);
+		bool taken = encoder_taken(block, next->start);
 
-		now += block->instructions;
-		run += block->instructions - fails;
-		/* Headers are written in any case and kept if needed, which takes no branches. */
-		do {
-			unsigned int full = run > MOST_E;
-
-			*out = ATOMS | MOST_E << 2;
-			out += full;
-			run -= MOST_E & -full;
-		} while (__builtin_expect(run > MOST_E, 0));
-		*out = (uint8_t)(ATOMS | ENDS_WITH_N | run << 2);
-		out += fails;
-		run &= fails - 1;
-		if (__builtin_expect(block->flags & announced & -taken, 0)) {
-			*out = (uint8_t)(ATOMS | run << 2);
-			encoder->out = out + 1;
-			put_address(encoder, next->start);
-			out = encoder->out;
-			run = 0;
+		position += block->instructions;
+		ends->failures[failed] = position;
+		if (__builtin_expect(!(block->flags & unusual), 1)) {
+			failed += !taken;
+		} else if (!(block->flags & ENCODER_NO_WAYPOINT)) {
+			ends->branches[branched] =
+				(struct announced_branch){ position, (uint32_t)failed,
+							   (uint32_t)next->start };
+			branched += taken;
+			failed += !taken;
 		}
 		block = next;
 	}
-	encoder->atom_count = run;
-	encoder->now = now;
+	ends->failure_count = (uint32_t)failed;
+	ends->branch_count = (uint32_t)branched;
+	ends->last_position = position;
+}
+
+/* Writes the atoms from one position to another, with these failures between them, except the last
+ * few E. Returns how many those are. */
+static inline unsigned int put_runs(struct encoder *encoder, uint32_t from, uint32_t to,
+				    const uint32_t *failure, const uint32_t *end)
+{
+	uint8_t *out = encoder->out;
+	unsigned int run;
+
+	for (; failure != end; failure++) {
+		uint32_t position = *failure;
+
+		run = shorten_run(&out, position - 1 - from);
+		*out++ = (uint8_t)(ATOMS | ENDS_WITH_N | run << 2);
+		from = position;
+	}
+	run = shorten_run(&out, to - from);
 	encoder->out = out;
+	return run;
+}
+
+static void etm3_sprint(struct encoder *encoder, const struct encoder_block *blocks,
+			const uint32_t *numbers, size_t count)
+{
+	struct announced_branch done = { 0 };
+	struct run_ends ends;
+
+	find_run_ends(encoder, blocks, numbers, count, &ends);
+	encoder->now += ends.last_position - encoder->run;
+	for (size_t i = 0; i < ends.branch_count; done = ends.branches[i++]) {
+		const struct announced_branch *branch = &ends.branches[i];
+		unsigned int run = put_runs(encoder, done.position, branch->position,
+					    ends.failures + done.failures_before,
+					    ends.failures + branch->failures_before);
+
+		put_byte(encoder, ATOMS | run << 2);
+		put_address(encoder, branch->target);
+	}
+	encoder->run =
+		put_runs(encoder, done.position, ends.last_position,
+			 ends.failures + done.failures_before, ends.failures + ends.failure_count);
 }
 
 const struct encoder_protocol encoder_etm3 = {
@@ -249,7 +299,7 @@ const struct encoder_protocol encoder_etm3 = {
 
 /* PTM. A set bit marks where a header's atoms start. The oldest comes first, and 0 is E. */
 
-static inline unsigned int ptm_pack(uint64_t atoms, unsigned int count, uint8_t *header)
+static unsigned int ptm_pack(uint64_t atoms, unsigned int count, uint8_t *header)
 {
 	unsigned int packed = MIN(count, PTM_MOST_ATOMS), fails = (unsigned int)~atoms;
 	unsigned int reversed = (fails & 1) << 4 | (fails & 2) << 2 | (fails & 4) |
@@ -260,9 +310,14 @@ static inline unsigned int ptm_pack(uint64_t atoms, unsigned int count, uint8_t 
 	return packed;
 }
 
+static inline unsigned int ptm_pack_run(uint64_t atoms, unsigned int count, uint8_t *header)
+{
+	return ptm_pack(atoms >> (64 - PTM_MOST_ATOMS), count, header);
+}
+
 static inline void ptm_flush(struct encoder *encoder)
 {
-	waypoints_flush(encoder, ptm_pack);
+	waypoints_flush(encoder, ptm_pack_run);
 }
 
 static inline void ptm_atom(struct encoder *encoder, bool executed)
@@ -274,8 +329,8 @@ static inline void ptm_atom(struct encoder *encoder, bool executed)
 }
 
 /* An address stands for the atom as well. */
-static inline void ptm_branch(struct encoder *encoder, const struct encoder_block *block,
-			      encoder_place target)
+static ALWAYS_INLINE void ptm_branch(struct encoder *encoder, const struct encoder_block *block,
+				     encoder_place target)
 {
 	if (!waypoints_need_address(encoder, block, target)) {
 		ptm_atom(encoder, true);
@@ -292,15 +347,15 @@ static void ptm_pass(struct encoder *encoder, const struct encoder_block *block,
 
 	if (taken && block->flags & encoder->announced)
 		ptm_branch(encoder, block, next);
-	else if (block->flags & ENCODER_WAYPOINT)
+	else if (!(block->flags & ENCODER_NO_WAYPOINT))
 		ptm_atom(encoder, taken);
-	waypoints_make_room(encoder, ptm_pack);
+	waypoints_make_room(encoder, ptm_pack_run);
 }
 
 static void ptm_sprint(struct encoder *encoder, const struct encoder_block *blocks,
 		       const uint32_t *numbers, size_t count)
 {
-	waypoints_sprint(encoder, blocks, numbers, count, ptm_pack, ptm_branch);
+	waypoints_sprint(encoder, blocks, numbers, count, ptm_pack_run, ptm_branch);
 }
 
 const struct encoder_protocol encoder_ptm = {

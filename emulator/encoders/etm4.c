@@ -29,35 +29,41 @@ enum {
 static const uint8_t format_4[16] = { [0xe] = 0xdc, [0x0] = 0xdd, [0xa] = 0xde, [0x5] = 0xdf };
 static const uint8_t format_5[32] = { [0x1e] = 0xf5, [0x00] = 0xd5, [0x0a] = 0xd6, [0x15] = 0xd7 };
 
-static ALWAYS_INLINE unsigned int pack_many(uint64_t atoms, unsigned int count, uint8_t *header)
+/* A run of E and the atom after it. */
+static unsigned int pack_format_6(unsigned int run, bool ends_with_e, uint8_t *header)
 {
-	unsigned int limit = MIN(count, ETM4_MAX_ATOMS) - 1;
-	unsigned int run = (unsigned int)__builtin_ctzll(~atoms | UINT64_C(1) << limit);
-	unsigned int four = format_4[atoms & 0xf], five = count > 4 ? format_5[atoms & 0x1f] : 0;
-	unsigned int six = (ATOMS_FORMAT_6 + run - FORMAT_6_LEAST_RUN) |
-			   (atoms >> run & 1 ? 0 : FORMAT_6_ENDS_WITH_N);
-	unsigned int best = ATOMS_FORMAT_3 | (atoms & 7), packed = 3 + !!four + !!five;
-
-	/* Each pattern of format 5 starts with one of format 4. */
-	best = four ? four : best;
-	best = five ? five : best;
-	*header = (uint8_t)(run >= FORMAT_6_LEAST_RUN ? six : best);
-	return run >= FORMAT_6_LEAST_RUN ? run + 1 : packed;
+	*header = (uint8_t)((ATOMS_FORMAT_6 + run - FORMAT_6_LEAST_RUN) |
+			    (ends_with_e ? 0 : FORMAT_6_ENDS_WITH_N));
+	return run + 1;
 }
 
 static unsigned int pack_atoms(uint64_t atoms, unsigned int count, uint8_t *header)
 {
 	static const uint8_t formats[] = { 0, ATOMS_FORMAT_1, ATOMS_FORMAT_2, ATOMS_FORMAT_3 };
+	unsigned int run = MIN((unsigned int)__builtin_ctzll(~atoms), count - 1);
 
-	if (count >= COUNT_OF(formats))
-		return pack_many(atoms, count, header);
-	*header = (uint8_t)(formats[count] | atoms);
+	if (run >= FORMAT_6_LEAST_RUN)
+		return pack_format_6(run, atoms >> run & 1, header);
+	if (count >= 5 && (*header = format_5[atoms & 0x1f]))
+		return 5;
+	if (count >= 4 && (*header = format_4[atoms & 0xf]))
+		return 4;
+	count = MIN(count, 3);
+	*header = (uint8_t)(formats[count] | (atoms & ((1U << count) - 1)));
 	return count;
+}
+
+static inline unsigned int pack_run(uint64_t atoms, unsigned int count, uint8_t *header)
+{
+	unsigned int most = MIN(count, ETM4_MAX_ATOMS) - 1;
+	unsigned int run = MIN((unsigned int)__builtin_clzll(~atoms), most);
+
+	return pack_format_6(run, atoms << run >> 63, header);
 }
 
 static inline void flush(struct encoder *encoder)
 {
-	waypoints_flush(encoder, pack_many);
+	waypoints_flush(encoder, pack_run);
 }
 
 static void remember(struct encoder *encoder, encoder_place address)
@@ -73,7 +79,7 @@ static uint64_t long_payload(encoder_place address)
 	return (address & ~UINT64_C(0xffff)) | (address >> 1 & 0x7f00) | (address >> 2 & 0x7f);
 }
 
-static inline void put_address(struct encoder *encoder, encoder_place address)
+static ALWAYS_INLINE void put_address(struct encoder *encoder, encoder_place address)
 {
 	enum {
 		ONE_BYTE_BITS = 9,
@@ -81,19 +87,19 @@ static inline void put_address(struct encoder *encoder, encoder_place address)
 	};
 	const encoder_place *recent = encoder->recent;
 	uint64_t changed = address ^ recent[0];
+	unsigned int matches =
+		(address == recent[0]) | (address == recent[1]) << 1 | (address == recent[2]) << 2;
 	uint8_t *out = encoder->out;
 
-	if (address == recent[0] || address == recent[1] || address == recent[2]) {
-		put_byte(encoder, ETM4_ADDRESS_MATCH + (address == recent[0]   ? 0
-							: address == recent[1] ? 1
-									       : 2));
+	if (matches) {
+		put_byte(encoder, ETM4_ADDRESS_MATCH + (unsigned int)__builtin_ctz(matches));
 	} else if (!(changed >> TWO_BYTES_BITS)) {
 		bool more = changed >> ONE_BYTE_BITS;
 
+		encoder->out += 2 + more;
 		out[0] = ETM4_ADDRESS_SHORT_IS0;
 		out[1] = (uint8_t)((address >> 2 & 0x7f) | (unsigned int)more << 7);
 		out[2] = (uint8_t)(address >> ONE_BYTE_BITS);
-		encoder->out += 2 + more;
 	} else if (!(changed >> 32)) {
 		put_byte(encoder, ETM4_ADDRESS_32_IS0);
 		put_little_endian(encoder, long_payload(address), 4);
@@ -175,8 +181,8 @@ static void count_cycles(struct encoder *encoder)
 	encoder_put_continued(encoder, excess, excess, CYCLE_BITS);
 }
 
-static inline void branch(struct encoder *encoder, const struct encoder_block *block,
-			  encoder_place target)
+static ALWAYS_INLINE void branch(struct encoder *encoder, const struct encoder_block *block,
+				 encoder_place target)
 {
 	waypoints_add(encoder, true);
 	if (waypoints_need_address(encoder, block, target)) {
@@ -189,20 +195,20 @@ static void pass(struct encoder *encoder, const struct encoder_block *block, enc
 {
 	bool taken = encoder_taken(block, next);
 
-	if (!(block->flags & ENCODER_WAYPOINT))
+	if (block->flags & ENCODER_NO_WAYPOINT)
 		return;
 	if (taken && block->flags & encoder->announced)
 		branch(encoder, block, next);
 	else
 		waypoints_add(encoder, taken);
-	waypoints_make_room(encoder, pack_many);
+	waypoints_make_room(encoder, pack_run);
 	count_cycles(encoder);
 }
 
 static void sprint(struct encoder *encoder, const struct encoder_block *blocks,
 		   const uint32_t *numbers, size_t count)
 {
-	waypoints_sprint(encoder, blocks, numbers, count, pack_many, branch);
+	waypoints_sprint(encoder, blocks, numbers, count, pack_run, branch);
 }
 
 static void put_exception(struct encoder *encoder, enum machine_exception_kind kind)

@@ -4,13 +4,17 @@
 
 #include <string.h>
 
+#include "base/cursor.h"
 #include "emulator/encoders/encoder.h"
 
 #define ENCODER_NOWHERE UINT64_MAX
+#define ENCODER_NO_ATOMS 1
+/* A sync can be late by the trace of this many blocks. */
+#define ENCODER_SPRINT_BLOCKS 256
 
 struct encoder_protocol {
-	/* Packs at least one of the oldest atoms into a header, and returns how many. ETMv3, whose
-	 * atoms are only counted, has none. */
+	/* Packs at least one atom, from the oldest in bit 0, into a header, and returns how many.
+	 * ETMv3, whose atoms are only counted, has none. */
 	unsigned int (*pack)(uint64_t atoms, unsigned int count, uint8_t *header);
 	void (*flush)(struct encoder *encoder);
 	/* Says where execution is. A sync also lets a decoder start here. No atoms are held. */
@@ -19,8 +23,8 @@ struct encoder_protocol {
 	/* Any block, after the clock has moved past it. */
 	void (*pass)(struct encoder *encoder, const struct encoder_block *block,
 		     encoder_place next);
-	/* The same as pass() for many blocks without cycle counts; it moves the clock. The number
-	 * after the last must be valid. */
+	/* The same as pass() for up to ENCODER_SPRINT_BLOCKS without cycle counts; it moves the
+	 * clock. The number after the last must be valid. */
 	void (*sprint)(struct encoder *encoder, const struct encoder_block *blocks,
 		       const uint32_t *numbers, size_t count);
 	/* No atoms are held. */
@@ -36,8 +40,11 @@ static inline void put_byte(struct encoder *encoder, uint64_t value)
 
 static inline void put_little_endian(struct encoder *encoder, uint64_t value, unsigned int bytes)
 {
-	for (unsigned int i = 0; i < bytes; i++)
-		put_byte(encoder, value >> 8 * i);
+	uint64_t stored = load_u64(&value, SWAP_LITTLE_ENDIAN);
+	uint8_t *out = encoder->out;
+
+	encoder->out += bytes;
+	memcpy(out, &stored, sizeof(stored));
 }
 
 static inline void put_async(struct encoder *encoder, unsigned int zeros)
@@ -54,12 +61,12 @@ void encoder_put_continued(struct encoder *encoder, uint64_t value, uint64_t nee
 
 static inline encoder_place encoder_block_end(const struct encoder_block *block)
 {
-	return block->start + block->size_bytes;
+	return block->start + UINT64_C(2) * block->halfwords;
 }
 
 static inline bool encoder_taken(const struct encoder_block *block, encoder_place next)
 {
-	return (next != encoder_block_end(block)) | !!(block->flags & ENCODER_ALWAYS_TAKEN);
+	return (uint32_t)next != block->untaken;
 }
 
 /* Returns the cycles since the last call. */

@@ -16,7 +16,7 @@ struct tracer {
 	struct coresight_board *board;
 	ARRAY(struct encoder_block) blocks;
 	struct encoder *encoders; /* one for each CPU */
-	uint8_t bytes[SLICE_BLOCKS * ENCODER_STEP_BYTES_MAX];
+	uint8_t bytes[SLICE_BLOCKS * ENCODER_STEP_BYTES_MAX + ENCODER_SLACK_BYTES];
 };
 
 static struct tracer *tracer_of(struct machine_devices *devices)

@@ -20,7 +20,8 @@ enum {
 	BATCH_BLOCKS = 3000
 };
 
-static uint8_t image[IMAGE_BYTES], sizes[STEPS_MAX], out[BATCH_BLOCKS * ENCODER_STEP_BYTES_MAX];
+static uint8_t image[IMAGE_BYTES], sizes[STEPS_MAX],
+	out[BATCH_BLOCKS * ENCODER_STEP_BYTES_MAX + ENCODER_SLACK_BYTES];
 static struct machine_block blocks[STEPS_MAX];
 static struct encoder_block described[STEPS_MAX];
 static uint32_t numbers[STEPS_MAX];
