@@ -4,8 +4,10 @@ MESON_OPTIONS ?=
 PREFIX ?= /usr/local
 # Tests mostly wait for the programs that they record, so they run three at a time.
 TESTS ?= -n 3 --dist loadfile
+FUZZ_SECONDS ?= 600
+MUTANTS ?= 10000
 
-.PHONY: all demo test test-sanitized lint format bench install deb clean
+.PHONY: all demo test test-sanitized fuzz lint format bench install deb clean
 
 all: $(BUILD)/build.ninja
 	@ninja -C $(BUILD)
@@ -28,6 +30,20 @@ test:
 test-sanitized:
 	@$(MAKE) --no-print-directory test BUILD=build-sanitized \
 		MESON_OPTIONS='-Db_sanitize=address,undefined -Doptimization=1'
+
+build-fuzz/build.ninja:
+	CC=clang CFLAGS='-fsanitize=fuzzer-no-link -fno-sanitize-recover=all -gline-tables-only' \
+		meson setup build-fuzz -Db_sanitize=address,undefined -Db_lundef=false \
+		-Doptimization=1 -Ddebug=false
+
+fuzz: export PYTHONPATH = tests
+fuzz: export SONDE_BUILD = $(BUILD)
+fuzz:
+	@tools/install-packages build test cross fuzz
+	@$(MAKE) --no-print-directory all build-fuzz/build.ninja
+	@ninja -C build-fuzz fuzz-targets
+	@$(PYTHON) -m support.campaign build-fuzz --seconds $(FUZZ_SECONDS) $(TARGETS)
+	@$(PYTHON) -m support.mutants --count $(MUTANTS)
 
 lint:
 	@tools/install-packages build test lint

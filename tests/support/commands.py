@@ -47,6 +47,12 @@ def sonde(*argv, **options):
     return run(SONDE, *argv, **options)
 
 
+def capped(*argv, memory_bytes=4 << 30, **options):
+    """Runs sonde with 10 s of CPU time. Sanitizers need more time, and all the address space."""
+    caps = ["--cpu=100"] if SANITIZED else ["--cpu=10", f"--as={memory_bytes}"]
+    return run(need("prlimit"), "--core=0", *caps, SONDE, *argv, **options)
+
+
 def perf(*argv, **options):
     """Runs perf without its configuration, and with its build-ID cache in the test's folder."""
     options.setdefault("env", {**os.environ, "PERF_CONFIG": os.devnull})
