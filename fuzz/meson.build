@@ -6,7 +6,6 @@ fuzz_link_args = with_libfuzzer ? ['-fsanitize=fuzzer'] : []
 
 fuzz_targets = []
 foreach name : [
-  'cpum_sf',
   'frames',
   'snapshot',
   'cpum_sf',
