@@ -3,7 +3,7 @@
     <elf-symbol name='sonde_annotate' version='SONDE_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sonde_browser_draw' version='SONDE_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sonde_browser_free' version='SONDE_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='sonde_browser_open' version='SONDE_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sonde_browser_new' version='SONDE_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sonde_browser_press' version='SONDE_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sonde_browser_print' version='SONDE_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sonde_browser_update' version='SONDE_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -198,7 +198,7 @@
     <pointer-type-def type-id='type-id-9' size-in-bits='64' id='type-id-29'/>
     <pointer-type-def type-id='type-id-29' size-in-bits='64' id='type-id-30'/>
     <class-decl name='live' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-28'/>
-    <function-decl name='sonde_browser_open' mangled-name='sonde_browser_open' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sonde_browser_open@@SONDE_0.1'>
+    <function-decl name='sonde_browser_new' mangled-name='sonde_browser_new' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sonde_browser_new@@SONDE_0.1'>
       <parameter type-id='type-id-31' name='input'/>
       <parameter type-id='type-id-27' name='options'/>
       <parameter type-id='type-id-30' name='browser'/>

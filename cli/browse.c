@@ -206,7 +206,7 @@ int browse_recording(const struct sonde_input *input, const struct sonde_report_
 						 .ascii = terminal_is_ascii() };
 	struct session session = { .on_screen = true, .end_fd = -1, .output_fd = -1 };
 	struct sonde_error error;
-	int result = sonde_browser_open(input, &options, &session.browser, &error)
+	int result = sonde_browser_new(input, &options, &session.browser, &error)
 			     ?: session_run(&session, &error);
 
 	held_output_end();

@@ -183,7 +183,7 @@ static int run_top(struct top *top)
 		say("cannot open %s: %s; top needs /proc", top->path, strerror(errno));
 		status = STATUS_FAILED;
 	} else {
-		result = sonde_browser_open(&top->input, &top->view, &top->session.browser, &error);
+		result = sonde_browser_new(&top->input, &top->view, &top->session.browser, &error);
 		status = result ? view_status(result, &error) : watch(top);
 	}
 	sonde_recorder_free(top->recorder);

@@ -41,6 +41,9 @@ int main(int argc, char **argv)
 		return 1;
 	}
 	sonde_counters_start(counters);
+	/* A first run faults the code in, which is no part of what is measured. */
+	region();
+	sonde_counters_reset(counters);
 	region();
 	sonde_counters_stop(counters);
 

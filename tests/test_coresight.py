@@ -38,7 +38,7 @@ def test_opencsd_takes_the_frames_apart(program, sink):
 
 
 def manual_trace(sink, *command, **options):
-    return run(BUILD / "examples/manual-trace", sink, "frames", *command, **options)
+    return run(BUILD / "examples/manual_trace", sink, "frames", *command, **options)
 
 
 def test_a_source_under_manual_control_traces_the_whole_program(program):

@@ -117,7 +117,7 @@ def test_instructions_packets_and_the_last_of_them(traced, trace):
     assert bytes.fromhex("".join(line.rsplit("[", 1)[1][:-1] for line in packets)) == trace.data
     for form in ("instructions", "ranges", "packets"):
         assert listing(path, form, "--last", 4) == listing(path, form)[-4:]
-    assert run(BUILD / "examples" / "count-instructions", path).stdout == f"{TOTAL}\n"
+    assert run(BUILD / "examples" / "count_instructions", path).stdout == f"{TOTAL}\n"
 
 
 @pytest.mark.parametrize("options", [{"version": 0}, {"per_thread": True}, {"big_endian": True}])

@@ -43,7 +43,7 @@ def test_the_command_finds_its_plugin_for_qemu(prefix, program):
 
 
 @pytest.mark.parametrize("library, example", [("sonde-events", "count_region.c"),
-                                              ("sonde", "list-samples.c")])
+                                              ("sonde", "list_samples.c")])
 def test_an_example_builds_with_pkg_config_alone(prefix, library, example, by_perf):
     source = ROOT / "examples" / example
     argument = by_perf("flat") if library == "sonde" else "task-clock"

@@ -96,7 +96,7 @@ def main(bench: Bench) -> None:
 
     for name, times in (("mix", 40), ("wide", 25)):
         path, library = GENERATED / f"{name}.data", peer_on_recording(bench, peer, name)
-        iterator = [bench.build / "examples" / "count-instructions", path, GENERATED]
+        iterator = [bench.build / "examples" / "count_instructions", path, GENERATED]
         require_agreement(int(run(*iterator)), library)
         exact, ranges, theirs = compare([*report, path, "--jobs", 1], iterator, library, runs=RUNS)
         bench.at_least(f"exact profile, {name}.data / OpenCSD", exact.cpu_s, theirs.cpu_s, times)

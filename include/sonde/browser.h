@@ -53,9 +53,9 @@ typedef void sonde_paint_fn(void *context, int row, int column, enum sonde_style
 
 /* All that the input and the options point to must outlive the browser. Returns 0, -EINVAL for a
  * malformed option, -EAGAIN if no thread can be started, or an error of sonde_profile_load(). */
-SONDE_API int sonde_browser_open(const struct sonde_input *input,
-				 const struct sonde_browser_options *options,
-				 struct sonde_browser **browser, struct sonde_error *error);
+SONDE_API int sonde_browser_new(const struct sonde_input *input,
+				const struct sonde_browser_options *options,
+				struct sonde_browser **browser, struct sonde_error *error);
 /* For a live browser, this waits until the pipe has no writer. Accepts NULL. */
 SONDE_API void sonde_browser_free(struct sonde_browser *browser);
 

@@ -56,8 +56,6 @@ SONDE_API void sonde_sampler_free(struct sonde_sampler *sampler);
 
 /* The rest allocates nothing, keeps errno and is safe in a signal handler. */
 
-/* Returns the number of events. */
-SONDE_API size_t sonde_sampler_event_count(const struct sonde_sampler *sampler);
 /* Returns the ring, which stays the sampler's. */
 SONDE_API struct sonde_ring *sonde_sampler_ring(struct sonde_sampler *sampler);
 

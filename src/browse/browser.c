@@ -106,8 +106,8 @@ static int load(struct sonde_browser *browser, struct sonde_error *error)
 				     : 0;
 }
 
-int sonde_browser_open(const struct sonde_input *input, const struct sonde_browser_options *options,
-		       struct sonde_browser **browser, struct sonde_error *error)
+int sonde_browser_new(const struct sonde_input *input, const struct sonde_browser_options *options,
+		      struct sonde_browser **browser, struct sonde_error *error)
 {
 	struct sonde_browser *made = calloc(1, sizeof(*made));
 	int result;

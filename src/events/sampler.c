@@ -208,11 +208,6 @@ void sonde_sampler_free(struct sonde_sampler *sampler)
 	free(sampler);
 }
 
-size_t sonde_sampler_event_count(const struct sonde_sampler *sampler)
-{
-	return sampler->list.all.count;
-}
-
 struct sonde_ring *sonde_sampler_ring(struct sonde_sampler *sampler)
 {
 	return &sampler->ring;

@@ -4,7 +4,7 @@ from collections import namedtuple
 
 from support.commands import BUILD, run
 
-LIST_SAMPLES = BUILD / "examples" / "list-samples"
+LIST_SAMPLES = BUILD / "examples" / "list_samples"
 Sample = namedtuple("Sample", "time tid event period ip callchain")
 
 

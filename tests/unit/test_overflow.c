@@ -302,7 +302,7 @@ TEST(a_rate_is_changed_only_in_a_unit_and_range_that_the_event_has)
 		"cpu-clock,page-faults/period=5/,page-faults/freq=100/,{faults,minor-faults}:S",
 		OPTIONS(.period = 100000));
 
-	assert_int_equal(sonde_sampler_event_count(sampler), 5);
+	assert_int_equal(sonde_sampler_arm(sampler, 5, 1), -ENOENT);
 	assert_int_equal(sonde_sampler_set_frequency(sampler, 0, 100), 0);
 	assert_int_equal(sonde_sampler_set_period(sampler, 0, 2000), -ERANGE);
 	assert_int_equal(sonde_sampler_set_frequency(sampler, 0, 0), -ERANGE);

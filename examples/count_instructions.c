@@ -1,6 +1,6 @@
 /* Adds up the instructions of a CoreSight trace, range by range.
  *
- *	count-instructions RECORDING-OR-SNAPSHOT [SYMFS]
+ *	count_instructions RECORDING-OR-SNAPSHOT [SYMFS]
  */
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Traces an Arm program under QEMU with its source under manual control, and saves what the sink
  * holds at the end: the last MiB of CoreSight frames.
  *
- *	manual-trace SINK OUTPUT PROGRAM [ARGUMENT...]
+ *	manual_trace SINK OUTPUT PROGRAM [ARGUMENT...]
  */
 #include <inttypes.h>
 #include <stdio.h>
@@ -67,7 +67,7 @@ int main(int argc, char **argv)
 	int result;
 
 	if (argc < 4) {
-		fprintf(stderr, "usage: manual-trace SINK OUTPUT PROGRAM [ARGUMENT...]\n");
+		fprintf(stderr, "usage: manual_trace SINK OUTPUT PROGRAM [ARGUMENT...]\n");
 		return 2;
 	}
 	result = sonde_emulated_new(argv + 3, &emulation, "dummy", NULL, &emulated, &error);

@@ -1,6 +1,6 @@
 /* Prints the samples of a recording in time order: time, thread, event, period and addresses.
  *
- *     list-samples perf.data
+ *     list_samples perf.data
  */
 #include <inttypes.h>
 #include <linux/perf_event.h>
