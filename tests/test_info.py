@@ -71,3 +71,17 @@ def test_sleep_while_throttled_is_not_throttled_time():
         recording.throttle(pd.THROTTLE, start * MS)
         recording.throttle(pd.UNTHROTTLE, (start + length) * MS)
     assert info(recording.write())["throttled_ns"] == 22 * MS
+
+
+def test_a_tracepoint_that_stays_stopped_after_its_throttle_is_still_throttled():
+    """Thread 1 comes back at once, 2 only on another CPU, and 3 not before it exits."""
+    recording = Recording(pd.Event("sched:sched_stat_runtime", type=2))
+    for kind, time in (pd.THROTTLE, 1 * MS), (pd.UNTHROTTLE, 2 * MS):
+        for tid in 1, 2, 3:
+            recording.throttle(kind, time, stream=tid, pid=tid)
+    recording.sample(pid=1, time=6 * MS)
+    recording.sample(pid=2, time=7 * MS, cpu=1)
+    recording.sample(pid=2, time=107 * MS)
+    recording.task(pd.EXIT, 3, 1, time=502 * MS)
+    recording.sample(pid=1, time=900 * MS)
+    assert info(recording.write())["throttled_ns"] == (3 + 100 + 500) * MS

@@ -3,6 +3,7 @@
 import os
 import random
 import signal
+import sys
 import time
 from pathlib import Path
 
@@ -23,6 +24,22 @@ def test_throttled_time_is_shown_everywhere(busy):
     assert result.throttled_ms > 0 == clock["throttled_ns"]
     report = sonde("report")
     assert "throttled" in (report.stdout + report.stderr).lower()
+
+
+@needs_root
+def test_a_tracepoint_that_stays_stopped_is_throttled_to_the_end():
+    """A child cannot be restarted. It is throttled as it leaves its one CPU, to sleep."""
+    script = ("import time\nfor _ in range(20):\n"
+              "    sum(range(50000)); time.sleep(0.001)\n"
+              "end = time.process_time() + 0.3\n"
+              "while time.process_time() < end: sum(range(5000))")
+    result = record_tracepoints("-e", "sched:sched_stat_runtime", "-c", 100, "--no-period",
+                                "taskset", "-c", min(os.sched_getaffinity(0)), "sh", "-c",
+                                '"$0" -Sc "$1"; true', sys.executable, script)
+    described = info()
+    assert described["throttled_ns"] / 1e6 == pytest.approx(result.throttled_ms, abs=1)
+    sampled_ms = (described["last_time_ns"] - described["first_time_ns"]) / 1e6
+    assert result.throttled_ms > 250 or (sampled_ms > 250 and result.samples > 10000)
 
 
 @needs_root
@@ -112,6 +129,17 @@ def test_a_killed_recorder_keeps_all_but_half_a_second_with_names(spawn, busy, o
     recorder.stdout.close()
     assert info()["last_time_ns"] > wanted_ns - 50e6
     assert share(folded(), lambda stack: stack[-1] == "inner") > 0.7
+
+
+@needs_root
+def test_a_killed_recording_has_the_names_of_the_running_kernel(spawn):
+    reader = spawn("dd", "if=/dev/zero", "of=/dev/null", "bs=1M")
+    recorder = spawn(SONDE, "record", "-e", "cpu-clock:k", "-p", reader.pid)
+    wait_until(lambda: Path("perf.data").exists() and info()["samples"] > 20)
+    recorder.kill()
+    recorder.wait()
+    names = {line.split()[2] for line in Path("/proc/kallsyms").read_text().splitlines()}
+    assert not info()["finished"] and share(folded(), lambda stack: stack[-1] in names) > 0.9
 
 
 def test_max_size(busy):

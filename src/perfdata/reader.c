@@ -238,6 +238,7 @@ static inline int take_sample(struct reader *reader, struct sonde_error *error)
 		return SKIPPED;
 	}
 	reader_totals_span(totals, sample->time_ns);
+	tally_note_sample(&reader->tally, reader->item.event, sample);
 	if (!deferred_is_pending(sample))
 		return hand_out_sample(reader, error);
 	return deferred_hold(&reader->deferred, sample->tid, &reader->placed) ? SKIPPED
@@ -307,7 +308,6 @@ static int take_sideband(struct reader *reader, struct sonde_error *error)
 {
 	const struct meta *meta = &reader->catalog.meta;
 	struct reader_item *item = &reader->item;
-	int named;
 
 	item->event = catalog_event_of(&reader->catalog, &item->record);
 	if (sideband_parse(&meta->events.items[MAX(item->event, 0)].attr, &item->record, meta->swap,
@@ -325,12 +325,19 @@ static int take_sideband(struct reader *reader, struct sonde_error *error)
 	if (item->record.type == PERF_RECORD_AUX &&
 	    item->sideband.aux.flags & PERF_AUX_FLAG_TRUNCATED)
 		reader->totals.trace_truncations++;
-	if (!tally_wants(item->record.type))
-		return HAND_OUT;
-	named = catalog_event_of_id(&reader->catalog, id_in_body(&item->sideband));
-	if (named >= 0)
-		item->event = named;
-	return count_trouble(reader) ? HAND_OUT : fail_memory(error);
+	if (tally_wants(item->record.type)) {
+		int named = catalog_event_of_id(&reader->catalog, id_in_body(&item->sideband));
+
+		if (named >= 0)
+			item->event = named;
+		if (!count_trouble(reader))
+			return fail_memory(error);
+	}
+	return tally_follow_stalls(&reader->tally, item->event,
+				   &meta->events.items[MAX(item->event, 0)].attr, &item->sideband,
+				   &item->sample)
+		       ? HAND_OUT
+		       : fail_memory(error);
 }
 
 static int take_blocks(struct reader *reader, struct sonde_error *error)

@@ -7,12 +7,18 @@ unsigned int rig_divisor(unsigned int gear)
 	return divisors[gear];
 }
 
+/* A hit of these counts nanoseconds, and so can span the many periods that get it throttled. */
+static bool is_timing_tracepoint(const struct event *event)
+{
+	return event->tracepoint && strstr(event->tracepoint, "sched/sched_stat_");
+}
+
 static bool can_slow_down(const struct event *event)
 {
 	const struct attr *attr = &event->attr;
-	/* These count nanoseconds, so a period of two would mean many more samples than one. */
-	bool counts_time = event->tracepoint && strstr(event->tracepoint, "sched/sched_stat_") &&
-			   !(attr->flags & ATTR_FREQ) && attr->sample_type & PERF_SAMPLE_PERIOD;
+	/* With these, a period of two would mean many more samples than one. */
+	bool counts_time = is_timing_tracepoint(event) && !(attr->flags & ATTR_FREQ) &&
+			   attr->sample_type & PERF_SAMPLE_PERIOD;
 
 	/* A breakpoint takes up a debug register even while it is off. */
 	return attr->sample_period && attr->type != PERF_TYPE_BREAKPOINT && !event->sample_read &&
@@ -89,6 +95,23 @@ int rig_engage(struct rig *rig, unsigned int gear)
 		}
 	}
 	return first_failure;
+}
+
+void rig_revive(struct rig *rig)
+{
+	for (size_t i = 0; i < rig->list.all.count; i++) {
+		const struct event *event = &rig->list.all.items[i];
+
+		if (!is_timing_tracepoint(event) || event->attr.flags & ATTR_FREQ)
+			continue;
+		for (size_t site = 0; site < rig->set.site_count; site++) {
+			struct backend_event *handle = event_set_slot(&rig->set, site, i)->handle;
+
+			if (handle)
+				rig->set.backend->ops->set_period(handle,
+								  event->attr.sample_period);
+		}
+	}
 }
 
 void rig_disable(struct rig *rig)

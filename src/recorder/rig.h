@@ -48,6 +48,10 @@ int rig_assign_roles(struct rig *rig, bool geared);
  * Returns 0 or the first failure. */
 int rig_engage(struct rig *rig, unsigned int gear);
 void rig_disable(struct rig *rig);
+/* Restarts tracepoints that a throttle has left stopped (see wire/tally.h), by setting their period
+ * again. That reaches only threads that are on a CPU just then, and none that inherited the event.
+ */
+void rig_revive(struct rig *rig);
 
 /* Returns an ID of an event, for records that the recorder makes up. */
 uint64_t rig_id(const struct rig *rig, size_t event);

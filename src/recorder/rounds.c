@@ -23,7 +23,7 @@ struct rounds {
 	struct buffer batch;
 	uint64_t now_ms;
 	uint64_t passed_ms; /* when the rings were last read */
-	uint64_t enable_ms, switch_ms;
+	uint64_t enable_ms, switch_ms, revived_ms;
 	bool took_snapshot;
 	uint64_t counted_ms, counted_overflows; /* when losses were last counted */
 };
@@ -58,6 +58,10 @@ static int pass(struct rounds *rounds)
 	rounds->passed_ms = rounds->now_ms;
 	if (rounds->watch)
 		watch_look(rounds->watch, &rounds->batch, false);
+	if (collector->counts.throttles && rounds->now_ms - rounds->revived_ms >= ROUND_MS / 2) {
+		rounds->revived_ms = rounds->now_ms;
+		rig_revive(rounds->parts.rig);
+	}
 	/* Counting as it goes keeps the figures of each event if the recorder is killed. */
 	if (!result && collector->counts.overflows > rounds->counted_overflows &&
 	    rounds->now_ms - rounds->counted_ms >= LOSS_COUNT_INTERVAL_MS) {

@@ -127,6 +127,7 @@ static int count_sample(struct stream *stream, size_t named, const struct sonde_
 	stream->summary.samples++;
 	stream->options.events[named].samples++;
 	stream->latest_ns = sample->time_ns;
+	tally_note_sample(&stream->tally, (int)named, sample);
 	return machine_mark_sample(stream->machine, sample);
 }
 
@@ -206,6 +207,17 @@ static int note_for_trace(struct stream *stream, const struct sideband *record)
 							   .ip = record->mmap.start });
 }
 
+static bool count_trouble(struct stream *stream, size_t event, const struct sideband *sideband,
+			  const struct sonde_sample *trailer)
+{
+	const struct roster *roster = stream->options.roster;
+	int named = (int)roster_named(roster, event);
+
+	return tally_add(&stream->tally, named, sideband, trailer) &&
+	       tally_follow_stalls(&stream->tally, named, roster_attr(roster, event), sideband,
+				   trailer);
+}
+
 int stream_add(struct stream *stream, const struct sonde_record *record, struct sonde_error *error)
 {
 	size_t event = roster_event(stream->options.roster, record);
@@ -232,8 +244,7 @@ int stream_add(struct stream *stream, const struct sonde_record *record, struct 
 		}
 		if (machine_apply(stream->machine, &sideband) ||
 		    (stream->summary.has_trace && note_for_trace(stream, &sideband)) ||
-		    !tally_add(&stream->tally, (int)roster_named(stream->options.roster, event),
-			       &sideband, &trailer))
+		    !count_trouble(stream, event, &sideband, &trailer))
 			return fail_memory(error);
 	}
 	return writer_add(stream->writer, record->bytes, record->size_bytes, error);

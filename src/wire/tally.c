@@ -14,6 +14,7 @@ struct tally_event {
 	uint64_t throttle_count;
 	struct spans ordinary; /* lifted within a tick */
 	struct spans doubtful;
+	uint64_t stalled_ns;
 };
 
 static struct tally_event *event_slot(struct tally *tally, int event)
@@ -105,8 +106,81 @@ bool tally_add(struct tally *tally, int event, const struct sideband *sideband,
 	return true;
 }
 
+static uint64_t cpu_bit(uint32_t cpu)
+{
+	return UINT64_C(1) << cpu % 64;
+}
+
+/* Returns false if the thread is under no suspicion. */
+static bool end_silence(struct tally *tally, uint64_t tid, uint64_t index, uint64_t now_ns)
+{
+	struct table_slot *since;
+
+	if (!table_get(&tally->silent_since, tid, index))
+		return false;
+	since = table_probe(&tally->silent_since, tid, index);
+	if (now_ns > since->value && now_ns - since->value > LONGEST_TICK_NS)
+		tally->events.items[index].stalled_ns += now_ns - since->value;
+	since->value = MAX(since->value, now_ns);
+	return true;
+}
+
+static void clear_suspicion(struct tally *tally, uint64_t tid, uint64_t index)
+{
+	table_remove(&tally->silent_since, tid, index);
+	table_remove(&tally->unproven_cpus, tid, index);
+}
+
+void tally_end_stall(struct tally *tally, int event, const struct sonde_sample *sample)
+{
+	uint64_t index = (uint64_t)event + 1, cpus;
+
+	if (!end_silence(tally, sample->tid, index, sample->time_ns))
+		return;
+	cpus = table_get(&tally->unproven_cpus, sample->tid, index) & ~cpu_bit(sample->cpu);
+	if (cpus)
+		table_probe(&tally->unproven_cpus, sample->tid, index)->value = cpus;
+	else
+		clear_suspicion(tally, sample->tid, index);
+}
+
+bool tally_follow_stalls(struct tally *tally, int event, const struct attr *attr,
+			 const struct sideband *sideband, const struct sonde_sample *trailer)
+{
+	uint64_t index = (uint64_t)event + 1, cpus;
+
+	if (sideband->type == PERF_RECORD_EXIT && tally->silent_since.count) {
+		for (index = 0; index < tally->events.count; index++) {
+			if (end_silence(tally, sideband->tid, index, sideband->time_ns))
+				clear_suspicion(tally, sideband->tid, index);
+		}
+	}
+	if (sideband->type != PERF_RECORD_UNTHROTTLE || attr->type != PERF_TYPE_TRACEPOINT ||
+	    event < 0 || !trailer->tid)
+		return true;
+	cpus = table_get(&tally->unproven_cpus, trailer->tid, index);
+	return event_slot(tally, event) &&
+	       table_put(&tally->unproven_cpus, trailer->tid, index,
+			 cpus | cpu_bit(trailer->cpu)) &&
+	       (cpus ||
+		table_put(&tally->silent_since, trailer->tid, index, MAX(sideband->time_ns, 1)));
+}
+
+static void free_tables(struct tally *tally)
+{
+	table_free(&tally->throttled_since);
+	table_free(&tally->unproven_cpus);
+	table_free(&tally->silent_since);
+}
+
 void tally_end(struct tally *tally, uint64_t end_ns)
 {
+	for (size_t at = 0; at < tally->silent_since.capacity; at++) {
+		const struct table_slot *open = &tally->silent_since.slots[at];
+
+		if (open->value)
+			end_silence(tally, open->key, open->subkey, end_ns);
+	}
 	for (size_t at = 0; at < tally->throttled_since.capacity; at++) {
 		const struct table_slot *open = &tally->throttled_since.slots[at];
 
@@ -114,7 +188,7 @@ void tally_end(struct tally *tally, uint64_t end_ns)
 			close_span(&tally->events.items[open->subkey >> 32], open->value, end_ns,
 				   false);
 	}
-	table_free(&tally->throttled_since);
+	free_tables(tally);
 }
 
 struct tally_result tally_of_event(const struct tally *tally, int event)
@@ -133,7 +207,7 @@ struct tally_result tally_of_event(const struct tally *tally, int event)
 	return (struct tally_result){
 		.lost_samples = slot->hardware_lost +
 				(tally->summary_lost ? slot->summary_lost : slot->ring_lost),
-		.throttled_ns = slot->ordinary.total_ns + doubtful_ns,
+		.throttled_ns = slot->ordinary.total_ns + doubtful_ns + slot->stalled_ns,
 		.throttle_count = slot->throttle_count,
 	};
 }
@@ -158,6 +232,6 @@ struct tally_result tally_of_all(const struct tally *tally)
 void tally_free(struct tally *tally)
 {
 	array_free(&tally->events);
-	table_free(&tally->throttled_since);
+	free_tables(tally);
 	*tally = (struct tally){ 0 };
 }

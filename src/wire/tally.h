@@ -9,6 +9,10 @@
  * further apart than any tick therefore spans time off the CPU, in which no sample was missed.
  * Such a pair, and a throttle that is never lifted, count as the event's average ordinary pair,
  * provided that there are enough of those to average.
+ *
+ * When the kernel lifts a tracepoint's throttle as a thread comes back to a CPU, it writes the
+ * record but leaves the event stopped there, perhaps for good. So until the thread has a sample on
+ * that CPU again, each silence of more than a tick is throttled time too.
  */
 #ifndef WIRE_TALLY_H
 #define WIRE_TALLY_H
@@ -28,8 +32,9 @@ struct tally_result {
 
 /* All zero is an empty tally. */
 struct tally {
-	ARRAY(struct tally_event) events; /* the first is TALLY_NO_EVENT */
-	struct table throttled_since;	  /* by stream, and by event and CPU */
+	ARRAY(struct tally_event) events;	  /* the first is TALLY_NO_EVENT */
+	struct table throttled_since;		  /* by stream, and by event and CPU */
+	struct table unproven_cpus, silent_since; /* by thread and event; the first holds masks */
 	uint64_t ring_lost, summary_lost;
 };
 
@@ -48,6 +53,20 @@ bool tally_add(struct tally *tally, int event, const struct sideband *sideband,
 	       const struct sonde_sample *trailer);
 /* Takes in a PERF_FORMAT_LOST count, as a summary record would give it. */
 bool tally_add_summary(struct tally *tally, int event, uint64_t lost_samples);
+/* Takes in any side-band record, of an event with these attributes, to find where a tracepoint
+ * stays stopped. It allocates, and returns false when out of memory. */
+bool tally_follow_stalls(struct tally *tally, int event, const struct attr *attr,
+			 const struct sideband *sideband, const struct sonde_sample *trailer);
+void tally_end_stall(struct tally *tally, int event, const struct sonde_sample *sample);
+
+/* Whoever follows stalls calls this for every sample. */
+static inline void tally_note_sample(struct tally *tally, int event,
+				     const struct sonde_sample *sample)
+{
+	if (tally->silent_since.count)
+		tally_end_stall(tally, event, sample);
+}
+
 /* Closes the throttles that are still open when the recording ends. */
 void tally_end(struct tally *tally, uint64_t end_ns);
 
