@@ -60,6 +60,16 @@ def test_list_shows_what_the_core_offers_under_seccomp(program):
     assert "cpu-clock" in names and "cycles" not in names and "bpf-output" not in names
 
 
+def test_nothing_is_promised_when_ptrace_is_denied_too(program):
+    env = {**os.environ, "ASAN_OPTIONS": "detect_leaks=0"}  # the leak check needs ptrace itself
+    denied = (program("deny.c"), "perf_event_open,ptrace", SONDE)
+    listed = run(*denied, "list", "cpu-clock", env=env)
+    assert "(not permitted)" in listed.stdout and "seccomp" in listed.stderr
+    refused = run(*denied, "record", "true", status=1, env=env)
+    assert "denies perf_event_open" in refused.stderr
+    assert "its own timer" not in listed.stderr + refused.stderr
+
+
 @needs_root
 def test_doctor_finds_root_unhindered():
     found = checks()

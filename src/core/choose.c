@@ -23,10 +23,15 @@ static bool refuses_everything(struct backend *kernel, struct sonde_error *why)
 	return true;
 }
 
+static bool is_automatic(const char *name)
+{
+	return !name || !strcmp(name, "auto");
+}
+
 int backend_choose_with(core_maker_fn *make_core, const char *name, const struct notifier *notifier,
 			struct backend **backend, struct sonde_error *error)
 {
-	bool automatic = !name || !strcmp(name, "auto");
+	bool automatic = is_automatic(name);
 	struct backend *kernel;
 	struct sonde_error why;
 
@@ -44,7 +49,9 @@ int backend_choose_with(core_maker_fn *make_core, const char *name, const struct
 		return 0;
 	}
 	backend_free(kernel);
-	if (notifier)
+	if (notifier && make_core == tracer_backend_new && tracer_is_denied())
+		notify(notifier, "%s", why.message);
+	else if (notifier)
 		notify(notifier,
 		       "%s, so sonde uses its own timer, without kernel stacks or hardware events; "
 		       "for those, %s",
@@ -56,4 +63,15 @@ int backend_choose(const char *name, const struct notifier *notifier, struct bac
 		   struct sonde_error *error)
 {
 	return backend_choose_with(tracer_backend_new, name, notifier, backend, error);
+}
+
+int backend_choose_to_list(const char *name, const struct notifier *notifier,
+			   struct backend **backend, struct sonde_error *error)
+{
+	int result = backend_choose(name, NULL, backend, error);
+
+	if (result || !(*backend)->user_samples_only || !is_automatic(name))
+		return result;
+	backend_free(*backend);
+	return backend_choose(tracer_is_denied() ? "kernel" : name, notifier, backend, error);
 }

@@ -15,5 +15,9 @@ int backend_choose_with(core_maker_fn *make_core, const char *name, const struct
 /* The same with the core that watches other processes. */
 int backend_choose(const char *name, const struct notifier *notifier, struct backend **backend,
 		   struct sonde_error *error);
+/* The same, but keeps to the kernel if the core is refused too, so that events can be shown as not
+ * permitted instead of absent. */
+int backend_choose_to_list(const char *name, const struct notifier *notifier,
+			   struct backend **backend, struct sonde_error *error);
 
 #endif

@@ -385,9 +385,9 @@ int sonde_list_events(const struct sonde_list_options *options, sonde_listed_eve
 		result = emulator_backend_describe(arch_from_name(ours.emulated_arch), &backend,
 						   error);
 	else if (!result)
-		result = backend_choose(ours.backend,
-					&(struct notifier){ ours.notice, ours.notice_context },
-					&backend, error);
+		result = backend_choose_to_list(
+			ours.backend, &(struct notifier){ ours.notice, ours.notice_context },
+			&backend, error);
 	if (result)
 		return result;
 	result = catalogue_visit(backend, &ours, visit, context);

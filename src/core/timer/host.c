@@ -74,6 +74,12 @@ static struct traced *queue_for_seizing(struct tracer *tracer, pid_t pid, pid_t 
 	return thread;
 }
 
+/* Unless ptrace itself is denied, a request about a thread that is no tracee says so. */
+bool tracer_is_denied(void)
+{
+	return ptrace(PTRACE_CONT, getpid(), 0, 0) && errno != ESRCH;
+}
+
 /* The tracer's thread needs the lock that is held here, so it cannot be asked whether seizing
  * works. Opening the thread's memory takes the same permission. */
 static int attach(struct core_host *host, pid_t tid)
@@ -90,8 +96,7 @@ static int attach(struct core_host *host, pid_t tid)
 		return -ESRCH;
 	if (status.tracer_tid && status.tracer_tid != ((struct tracer *)host)->tid)
 		return -EPERM;
-	/* Unless ptrace itself is denied, a request about a thread that is no tracee says so. */
-	if (ptrace(PTRACE_CONT, tid, 0, 0) && errno != ESRCH)
+	if (tracer_is_denied())
 		return -EPERM;
 	snprintf(path, sizeof(path), "/proc/%d/mem", tid);
 	fd = open(path, O_RDONLY | O_CLOEXEC);

@@ -7,5 +7,7 @@
 
 /* Makes a core with that host. Returns 0, or the errno of creating a thread or a timer. */
 int tracer_backend_new(struct backend **backend, struct sonde_error *error);
+/* Says whether the ptrace call itself is refused, whatever it is asked. */
+bool tracer_is_denied(void);
 
 #endif
