@@ -55,6 +55,14 @@ def test_a_thread_that_was_already_blocked_is_seen(spawn):
     assert 200 * MS < blocked < time.monotonic_ns() - started
 
 
-@pytest.mark.parametrize("option", ["--overwrite", "--call-graph=fp", "--clockid=realtime"])
+@pytest.mark.parametrize("option", ["--overwrite", "--call-graph=lbr", "--clockid=realtime"])
 def test_what_cannot_go_with_it_is_refused(option):
     assert "--off-cpu" in sonde("record", "--off-cpu", option, "true", status=2).stderr
+
+
+@pytest.mark.parametrize("mode", ["fp", "dwarf,4096"])
+def test_perfs_kinds_of_call_graph_are_taken_as_auto(mode):
+    done = sonde("record", "--off-cpu", "--call-graph", mode, "sleep", "0.2")
+    assert "--call-graph auto" in done.stderr
+    assert sum(ns for stack, ns in folded().items()
+               if "[blocked]" in stack and "__libc_start" in ";".join(stack)) > 150 * MS

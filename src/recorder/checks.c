@@ -74,8 +74,8 @@ static int check_conflicts(const struct sonde_recorder_options *options, struct 
 		{ has_both(flags, SONDE_RECORD_OFF_CPU, SONDE_RECORD_CLOCK) &&
 			  options->clock_id != CLOCK_MONOTONIC,
 		  "--off-cpu and a clock other than monotonic" },
-		{ flags & SONDE_RECORD_OFF_CPU && options->call_graph > SONDE_CALL_GRAPH_AUTO,
-		  "--off-cpu, which unwinds by itself, and another --call-graph" },
+		{ flags & SONDE_RECORD_OFF_CPU && options->call_graph == SONDE_CALL_GRAPH_LBR,
+		  "--off-cpu and --call-graph lbr" },
 	};
 
 	for (size_t i = 0; i < COUNT_OF(conflicts); i++) {
@@ -83,6 +83,18 @@ static int check_conflicts(const struct sonde_recorder_options *options, struct 
 			return fail(error, EINVAL, "%s cannot both be set", conflicts[i].what);
 	}
 	return 0;
+}
+
+/* A wait is stored later than its stack is taken, and keeps only a call chain until then. */
+static void settle_stacks_of_waits(struct sonde_recorder_options *options)
+{
+	if (options->call_graph == SONDE_CALL_GRAPH_FP ||
+	    options->call_graph == SONDE_CALL_GRAPH_DWARF)
+		notify(&(struct notifier){ options->notice, options->notice_context },
+		       "--off-cpu unwinds while recording, as --call-graph auto does");
+	else if (options->call_graph)
+		return;
+	options->call_graph = SONDE_CALL_GRAPH_AUTO;
 }
 
 int recorder_settle_options(struct sonde_recorder_options *options, struct sonde_error *error)
@@ -103,7 +115,7 @@ int recorder_settle_options(struct sonde_recorder_options *options, struct sonde
 		options->flags |= SONDE_RECORD_CLOCK;
 		options->clock_id = CLOCK_MONOTONIC;
 	}
-	if (options->flags & SONDE_RECORD_OFF_CPU && !options->call_graph)
-		options->call_graph = SONDE_CALL_GRAPH_AUTO;
+	if (options->flags & SONDE_RECORD_OFF_CPU)
+		settle_stacks_of_waits(options);
 	return check_ranges(options, error) ?: check_conflicts(options, error);
 }
