@@ -37,6 +37,17 @@ static int complain(const struct destination *destination)
 	return STATUS_FAILED;
 }
 
+static bool is_recording(const char *path)
+{
+	char magic[sizeof("PERFILE2")] = "";
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	bool whole = fd >= 0 && read(fd, magic, sizeof(magic) - 1) == sizeof(magic) - 1;
+
+	if (fd >= 0)
+		close(fd);
+	return whole && (!strcmp(magic, "PERFILE2") || !strcmp(magic, "2ELIFREP"));
+}
+
 int destination_open(struct destination *destination, const char *path)
 {
 	struct stat old;
@@ -48,6 +59,11 @@ int destination_open(struct destination *destination, const char *path)
 		return STATUS_OK;
 	destination->path = path;
 	exists = !stat(path, &old);
+	/* As in "report --html perf.data", which reads as if it named the input. */
+	if (exists && S_ISREG(old.st_mode) && is_recording(path)) {
+		say("will not write over the recording %s; name another file for the output", path);
+		return STATUS_FAILED;
+	}
 	/* A device or a pipe cannot be replaced, only written to. */
 	if (exists && !S_ISREG(old.st_mode))
 		destination->fd = open(path, O_WRONLY | O_CLOEXEC);

@@ -1,4 +1,4 @@
-/* An output file that replaces the old one only once it is whole. */
+/* An output file that replaces the old one only once it is whole, and never a recording. */
 #ifndef CLI_DESTINATION_H
 #define CLI_DESTINATION_H
 
