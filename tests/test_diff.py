@@ -2,7 +2,9 @@
 
 import json
 import random
+import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -93,3 +95,18 @@ def test_what_cannot_be_compared_is_refused(five):
     assert "perf.data.old" in sonde("diff", status=1).stderr
     sonde("diff", before, status=2)
     sonde("diff", before, before, before, status=2)
+
+
+@pytest.mark.parametrize("argv", ["report --html perf.data", "diff perf.data other --html other",
+                                  "export --format svg -o other"])
+def test_no_output_replaces_a_recording(five, argv):
+    recordings = [Path(staged(five, name, first=10)) for name in ("perf.data", "other")]
+    before = [path.read_bytes() for path in recordings]
+    assert "will not write over" in sonde(*argv.split(), status=1).stderr
+    assert [path.read_bytes() for path in recordings] == before
+
+
+def test_too_few_samples_are_not_taken_for_no_change(five):
+    text = sonde("diff", staged(five, "a", first=10), staged(five, "b", first=15)).stdout
+    low, high = re.search(r"No significant change.*\n.* ([-+]\d+)% to ([-+]\d+)%", text).groups()
+    assert int(low) < 0 and int(high) > 100

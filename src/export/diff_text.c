@@ -56,6 +56,19 @@ static void print_summary(struct output *out, const struct comparison *compariso
 	output_text(out, "#\n");
 }
 
+/* Finding nothing means little if there were few samples, and the interval shows that. */
+static void print_no_change(struct output *out, const struct comparison *comparison)
+{
+	struct change total = comparison_of_path(comparison, PATH_ROOT);
+
+	output_text(out, "No significant change.\n");
+	if (isfinite(total.high))
+		output_printf(out,
+			      "The total may have changed by %+.0f%% to %+.0f%% (95%% interval). "
+			      "More samples or runs narrow that.\n",
+			      100 * (total.low - 1), 100 * (total.high - 1));
+}
+
 int diff_write_text(struct output *out, const struct comparison *comparison)
 {
 	const struct finding *findings = comparison->findings.items;
@@ -64,7 +77,7 @@ int diff_write_text(struct output *out, const struct comparison *comparison)
 
 	print_summary(out, comparison);
 	if (!comparison->findings.count)
-		output_text(out, "No significant change.\n");
+		print_no_change(out, comparison);
 	for (size_t i = 0; i < comparison->findings.count && !result; i++) {
 		bool is_path = findings[i].kind == FINDING_PATH;
 
