@@ -7,6 +7,10 @@
 #include "base/array.h"
 #include "wire/abi.h"
 
+enum {
+	PATIENCE_MS = 30000
+};
+
 static uint64_t drain(struct sonde_sampler *sampler)
 {
 	const struct sonde_sample *sample;
@@ -52,7 +56,8 @@ TEST(samples_that_wrap_come_out_whole_with_their_fields)
 	size_t event;
 
 	sonde_sampler_start(sampler);
-	while (samples < 300) {
+	for (int round = 0; samples < 300; round++) {
+		assert_true(round < 1000);
 		make_faults(10);
 		while (sonde_sampler_next(sampler, &sample, &event) > 0) {
 			assert_int_equal(event, 0);
@@ -165,7 +170,7 @@ static void expect_all_of_another_thread(uint64_t wakeup_bytes)
 	assert_int_equal(sonde_ring_wait(sonde_sampler_ring(sampler), 1), 0);
 	sonde_sampler_start(sampler);
 	pthread_barrier_wait(&barrier);
-	while ((result = sonde_ring_wait(sonde_sampler_ring(sampler), -1)) > 0)
+	while ((result = sonde_ring_wait(sonde_sampler_ring(sampler), PATIENCE_MS)) > 0)
 		samples += drain(sampler);
 	assert_int_equal(result, -EPIPE);
 	assert_int_equal(samples, 10);
