@@ -1,7 +1,9 @@
 """Stacks that `sonde record -g` unwinds from the real kernel's samples."""
 
+import os
 import platform
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -138,6 +140,9 @@ def test_node_is_unwound_through_jit_code():
     script = """function inner(n) { let s = 0; while (n--) s += Math.sqrt(n); return s; }
                 function outer() { for (let i = 0; i < 300; i++) inner(300000); }
                 outer();"""
+    script += 'require("fs").writeFileSync("pid", String(process.pid));'
     stacks = profile(need("node"), "--perf-basic-prof", "--no-turbo-inlining", "-e", script)
+    os.remove(f"/tmp/perf-{Path('pid').read_text()}.map")
+    assert folded("perf.data", "--no-inline") == stacks
     inner = {stack: weight for stack, weight in stacks.items() if "inner" in stack[-1]}
     assert inner and share(inner, lambda stack: "node::Start" in stack and CUT not in stack) > 0.9
