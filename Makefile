@@ -7,7 +7,7 @@ TESTS ?= -n 3 --dist loadfile
 FUZZ_SECONDS ?= 600
 MUTANTS ?= 10000
 
-.PHONY: all demo test test-sanitized fuzz lint format bench install deb clean
+.PHONY: all demo demo-trace test test-sanitized fuzz lint format bench install deb clean
 
 all: $(BUILD)/build.ninja
 	@ninja -C $(BUILD)
@@ -20,6 +20,11 @@ demo:
 	@tools/install-packages build
 	@$(MAKE) --no-print-directory all
 	@tools/demo $(BUILD)
+
+demo-trace:
+	@tools/install-packages build demo-trace
+	@$(MAKE) --no-print-directory all
+	@tools/demo-trace $(BUILD)
 
 test:
 	@tools/install-packages build test
@@ -54,7 +59,7 @@ format:
 	@git ls-files -co --exclude-standard '*.c' '*.h' '*.cc' | xargs clang-format -i
 
 bench:
-	@tools/install-packages build test
+	@tools/install-packages build test demo-trace
 	@$(MAKE) --no-print-directory all
 	@$(PYTHON) -m bench --build $(BUILD) $(JOBS)
 

@@ -35,13 +35,18 @@ def records(contents: bytes) -> Iterator[tuple[int, bytes, bytes]]:
         at = after
 
 
-def peer_on_recording(bench: Bench, peer: Path, name: str) -> Command:
-    parts = list(records((GENERATED / f"{name}.data").read_bytes()))
+def build_peer(bench: Bench) -> Path:
+    return bench.prepared("opencsd_peer", lambda path: run(
+        "gcc", "-O2", ROOT / "bench/programs/opencsd_peer.c", "-o", path, "-lopencsd_c_api"))
+
+
+def peer_on(peer: Path, recording: Path, frames: Path, binary: Path) -> Command:
+    """For the first source in the trace of a static program. Writes that trace to `frames`."""
+    parts = list(records(recording.read_bytes()))
     info = next(record for kind, record, _ in parts if kind == AUXTRACE_INFO)
-    frames = bench.prepared(f"{name}.frames", lambda path: path.write_bytes(
-        b"".join(trace for _, _, trace in parts)))
+    frames.write_bytes(b"".join(trace for _, _, trace in parts))
     return [peer, frames, *struct.unpack_from(f"<{len(REGISTERS)}Q", info, FIRST_REGISTER_AT),
-            GENERATED / name, LINK_ADDRESS]
+            binary, LINK_ADDRESS]
 
 
 def peer_on_capture(peer: Path) -> Command:
@@ -90,12 +95,12 @@ def main(bench: Bench) -> None:
     if not GENERATED.exists():
         print(f"Skipping the trace jobs: {CORPUS} is not there.")
         return
-    peer = bench.prepared("opencsd_peer", lambda path: run(
-        "gcc", "-O2", ROOT / "bench/programs/opencsd_peer.c", "-o", path, "-lopencsd_c_api"))
+    peer = build_peer(bench)
     report: list[object] = [bench.sonde, "report", "--symfs", GENERATED, "-i"]
 
     for name, times in (("mix", 40), ("wide", 25)):
-        path, library = GENERATED / f"{name}.data", peer_on_recording(bench, peer, name)
+        path = GENERATED / f"{name}.data"
+        library = peer_on(peer, path, bench.folder / f"{name}.frames", GENERATED / name)
         iterator = [bench.build / "examples" / "count_instructions", path, GENERATED]
         require_agreement(int(run(*iterator)), library)
         exact, ranges, theirs = compare([*report, path, "--jobs", 1], iterator, library, runs=RUNS)

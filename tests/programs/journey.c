@@ -173,7 +173,8 @@ static void crowd(void)
 
 OPAQUE static int faulty(volatile int *nowhere)
 {
-	return *nowhere + 1;
+	sink = 1;
+	return *nowhere; /* NOLINT(clang-analyzer-core.NullDereference): the fault to trace */
 }
 
 OPAQUE static void doomed(void (*call)(void))
@@ -182,7 +183,7 @@ OPAQUE static void doomed(void (*call)(void))
 	if (call)
 		sink = faulty(NULL);
 	else
-		call();
+		call(); /* NOLINT(clang-analyzer-core.CallAndMessage): the other one */
 	sink = 0;
 }
 
