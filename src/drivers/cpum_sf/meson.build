@@ -1,1 +1,1 @@
-analysis_sources += files('buffer.c', 'collect.c', 'driver.c')
+events_sources += files('buffer.c', 'collect.c', 'driver.c')
