@@ -74,7 +74,9 @@ static void drop_peeked_half(struct draft *draft, const struct qemu_plugin_insn 
 	struct link_block *block = &draft->block;
 	uint8_t *size_bytes = &draft->rest[block->instructions - 1];
 	const uint8_t *code = code_of(draft), *end = code + block->size_bytes;
-	bool thumb = block->address % 4 || block->size_bytes != 4 * block->instructions;
+	/* With the peek, a short and a wide instruction add up to two of Arm's. */
+	bool thumb = block->address % 4 || block->size_bytes != 4 * block->instructions ||
+		     *size_bytes != 4;
 
 	if ((block->address + block->size_bytes) % GUEST_PAGE_BYTES || *size_bytes == 2 ||
 	    end[-1] < FIRST_WIDE_PREFIX || (*size_bytes == 4 && end[-3] >= FIRST_WIDE_PREFIX))

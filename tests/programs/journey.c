@@ -36,7 +36,7 @@ static pthread_barrier_t meeting;
 static long turns;
 
 /* spin(n) runs 2n + 1 instructions. corners() has what compilers seldom emit: barriers, a block
- * longer than QEMU's, a jump to the next instruction, and an IT block across a page boundary. */
+ * longer than QEMU's, a jump to the next instruction, and T32 code across page boundaries. */
 void spin(long count);
 void corners(void);
 #ifdef __aarch64__
@@ -48,8 +48,12 @@ __asm__(".text\n .type spin, %function\n spin: subs x0, x0, #1\n b.ne spin\n ret
 __asm__(".text\n .syntax unified\n .thumb\n"
 	".type spin, %function\n spin: subs r0, #1\n bne spin\n bx lr\n .size spin, . - spin\n"
 	".type corners, %function\n corners: push {r4, lr}\n isb\n dmb ish\n blx in_arm\n"
+	"bl overhang\n"
 	"movs r0, #0\n bl straddle\n movs r0, #1\n bl straddle\n b 1f\n 1: pop {r4, pc}\n"
 	".size corners, . - corners\n"
+	".balign 4096\n .skip 4082\n .type overhang, %function\n"
+	"overhang: push {lr}\n bl straddle\n nop\n mov.w r0, #1\n mov.w r0, #2\n pop {pc}\n"
+	".size overhang, . - overhang\n"
 	".balign 4096\n .skip 4090\n .type straddle, %function\n"
 	"straddle: cmp r0, #0\n itt eq\n moveq r0, #2\n bxeq lr\n bx lr\n"
 	".size straddle, . - straddle\n"
