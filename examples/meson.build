@@ -11,7 +11,7 @@ foreach name : ['count_instructions', 'flight_recorder', 'hottest_stack', 'list_
 endforeach
 
 # Programs to profile.
-foreach name : ['hotspots', 'waiting']
+foreach name : ['checksum', 'hotspots', 'waiting']
   executable(name, name + '.c', dependencies: dependency('threads'),
     override_options: ['b_sanitize=none'])
 endforeach

@@ -67,7 +67,7 @@ def test_svg_frames_are_as_wide_as_their_weight_and_names_stay_text(binary, tmp_
     assert float(heavy["x"]) == float(light["x"]) + float(light["width"])
 
 
-@pytest.mark.parametrize("form", ["folded", "pprof", "firefox", "svg", "html"])
+@pytest.mark.parametrize("form", ["folded", "pprof", "firefox", "svg", "html", "chrome"])
 def test_a_recording_without_samples_exports(binary, form):
     Staged(binary).write()
     sonde("export", "--format", form, "-o", "exported")

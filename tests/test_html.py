@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from support import etm
 from support.browser import Browser
 from support.commands import PROGRAMS, run, sonde
 from support.perfdata import CONTEXT_USER, THROTTLE
@@ -157,3 +158,21 @@ def test_the_comparison_colours_only_what_changed(browser, binary):
     assert browser.text("#frame").endswith("200 ms → 400 ms, +100%")
     browser.mouse("mouseMoved", "#flame", 0.1, 2.5 * ROW_PIXELS)
     assert browser.text("#frame").endswith("within noise")
+
+
+def test_a_trace_shows_exact_counts_and_marks_its_gaps(browser, program):
+    traced = etm.Program(program)
+    recording = etm.TraceRecording(traced)
+    recording.trace(etm.Trace(traced).start().go("E E leaf"), flags=etm.TRUNCATED)
+    recording.trace(etm.Trace(traced).start("handler").go("E")).write()
+    sonde("report", "--html", PAGE)
+    browser.open(PAGE)
+    assert "7 instructions, exactly" in browser.text("#trust")
+    assert "trace gap" in browser.text("#mark-key")
+    marked = browser.evaluate("""(() => {
+        const canvas = document.getElementById('timeline');
+        const {data} = canvas.getContext('2d').getImageData(0, 33, canvas.width, 1);
+        return data.findIndex((red, at) => at % 4 == 0 && red == 0x9a) / data.length; })()""")
+    assert marked == pytest.approx(5 / 7, abs=0.01)
+    browser.drag("#timeline", 0.5, 0.9)
+    assert browser.text("#selection") == "instructions of each thread"

@@ -3,7 +3,8 @@
 /**
  * @typedef {[file: string, line: number, weight: number, text: string]} SourceLine
  * @typedef {{name: string, isTime: boolean, weight: number, exact?: [number, number][],
- *            sources: Record<number, SourceLine[]>}} ProfileEvent
+ *            sources: Record<number, SourceLine[]>,
+ *            gaps?: [tid: number, slice: number][]}} ProfileEvent Only an exact count has `gaps`.
  * @typedef {{before: number, after: number, change_percent: ?number, low_percent: number,
  *            high_percent: ?number, significant: boolean}} Change
  * @typedef {{recordings: number, samples: number}} Side

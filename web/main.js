@@ -12,7 +12,8 @@ class Viewer {
     document.title = `${profile.title} – sonde`;
     byId('title').textContent = profile.title;
     // Times that span less than a nanosecond a slice were not recorded at all.
-    byId('timeline-panel').hidden = profile.sliceNs <= 1;
+    byId('timeline-panel').hidden =
+        profile.sliceNs <= 1 && !profile.events.some((event) => event.gaps);
     byId('invert').hidden = Boolean(profile.diff);
     showSummary(profile);
     this.offerEvents();
@@ -29,7 +30,7 @@ class Viewer {
     choice.value = String(this.model.selected.event);
     byId('event-choice').hidden = !choice.length;
     choice.addEventListener('change',
-        () => this.select({event: Number(choice.value), tracks: new Set()}));
+        () => this.select({event: Number(choice.value), range: null, tracks: new Set()}));
   }
 
   listen() {

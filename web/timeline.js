@@ -9,6 +9,7 @@ const MOST_LANES = 60;
  * @type {[colour: string, meaning: string][]}
  */
 const MARKS = [['#d93025', 'lost samples'], ['#e8a200', 'throttled'], ['#9a5be0', 'trace gap']];
+const TRACE_GAP = 2;
 
 /**
  * One lane for each thread of an event, the lightest of many sharing the last.
@@ -53,6 +54,7 @@ class Timeline {
     this.drag = null;
 
     this.canvas.addEventListener('pointerdown', (event) => {
+      if (!this.hasTimes) return;
       this.canvas.setPointerCapture(event.pointerId);
       this.drag = [this.sliceAt(event), this.sliceAt(event)];
     });
@@ -69,7 +71,14 @@ class Timeline {
     this.canvas.addEventListener('keydown', (event) => this.press(event));
     byId('clear-selection').addEventListener('click',
         () => onSelect({range: null, tracks: new Set()}));
-    showKey('mark-key', MARKS.filter((_, kind) => (model.profile.marks[kind] || []).length));
+    const hasGaps = model.profile.events.some((event) => event.gaps?.length);
+    showKey('mark-key', MARKS.filter((_, kind) =>
+      (model.profile.marks[kind] || []).length || (kind === TRACE_GAP && hasGaps)));
+  }
+
+  /** An exact count of a trace has none, and a lane is then as long as its instructions. */
+  get hasTimes() {
+    return !this.model.event.gaps;
   }
 
   /** @returns {?[number, number]} */
@@ -104,7 +113,7 @@ class Timeline {
     const {range} = this;
     if (event.key === 'Escape') {
       this.onSelect({range: null});
-    } else if (!step) {
+    } else if (!step || !this.hasTimes) {
       return;
     } else if (!range) {
       this.onSelect({range: [0, slices / 10 - 1]});
@@ -117,19 +126,43 @@ class Timeline {
     event.preventDefault();
   }
 
+  /** The length of the axis, in nanoseconds or instructions. */
+  get span() {
+    const {slices, sliceNs} = this.model.profile;
+    return this.hasTimes ? slices * sliceNs :
+        Math.max(1, ...this.lanes.map((lane) => lane.slices[0]));
+  }
+
   /** @param {CanvasRenderingContext2D} context @param {number} width @param {number} height */
   drawAxis(context, width, height) {
-    const spanNs = this.model.profile.slices * this.model.profile.sliceNs;
-    const roughNs = spanNs * 110 / Math.max(width, 110);
-    const decade = 10 ** Math.floor(Math.log10(roughNs));
-    const stepNs = decade * ([1, 2, 5].find((times) => decade * times >= roughNs) || 10);
-    for (let timeNs = 0; timeNs < spanNs; timeNs += stepNs) {
-      const x = Math.round(width * timeNs / spanNs);
+    const {span, hasTimes} = this;
+    const rough = Math.max(span * 110 / Math.max(width, 110), 1);
+    const decade = 10 ** Math.floor(Math.log10(rough));
+    const step = decade * ([1, 2, 5].find((times) => decade * times >= rough) || 10);
+    for (let at = 0; at < span; at += step) {
+      const x = Math.round(width * at / span);
       context.fillStyle = themeValue('--line');
       context.fillRect(x, 0, 1, height);
       context.fillStyle = themeValue('--quiet');
-      context.fillText(timeNs ? formatWeight(timeNs, true) : '0', x + 5, LANE_HEIGHT / 2 + 1);
+      context.fillText(at ? formatWeight(at, hasTimes) : '0', x + 5, LANE_HEIGHT / 2 + 1);
     }
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context @param {Lane} lane
+   * @param {number} top @param {number} width
+   */
+  drawCount(context, lane, top, width) {
+    const {profile, event} = this.model;
+    const tids = new Set(lane.tracks.map((track) => profile.tracks[track][1]));
+    context.fillRect(0, top + 3, Math.max(width, 2), LANE_HEIGHT - 5);
+    context.save();
+    context.fillStyle = MARKS[TRACE_GAP][0];
+    for (const [tid, slice] of event.gaps || []) {
+      if (!tids.has(tid)) continue;
+      context.fillRect(Math.max(width - 3, 0) * slice / profile.slices, top, 3, LANE_HEIGHT);
+    }
+    context.restore();
   }
 
   /** @param {CanvasRenderingContext2D} context @param {number} sliceWidth */
@@ -143,6 +176,11 @@ class Timeline {
       const chosen = tracks.has(lane.tracks[0]);
       byId('threads').children[index].setAttribute('aria-pressed', String(chosen));
       context.globalAlpha = tracks.size && !chosen ? 0.25 : 1;
+      if (!this.hasTimes) {
+        this.drawCount(context, lane, (index + 1) * LANE_HEIGHT,
+            this.canvas.clientWidth * lane.slices[0] / this.span);
+        return;
+      }
       lane.slices.forEach((weight, slice) => {
         // Samples do not divide evenly among slices, which would draw steady work as a comb.
         const near = lane.slices.subarray(Math.max(slice - 2, 0), slice + 3);
@@ -166,7 +204,8 @@ class Timeline {
           formatWeight((range[1] + 1) * sliceNs, true));
     }
     if (threads) parts.push(threads > 1 ? `${threads} threads` : '1 thread');
-    byId('selection').textContent = parts.join(', ');
+    byId('selection').textContent =
+        parts.join(', ') || (this.hasTimes ? '' : 'instructions of each thread');
     byId('clear-selection').toggleAttribute('disabled', !parts.length);
   }
 
@@ -178,7 +217,7 @@ class Timeline {
     const {range} = this;
     this.drawAxis(context, width, height);
     this.drawLanes(context, sliceWidth);
-    this.model.profile.marks.forEach((slices, kind) => {
+    (this.hasTimes ? this.model.profile.marks : []).forEach((slices, kind) => {
       context.fillStyle = MARKS[kind][0];
       slices.forEach((at) => context.fillRect(at * sliceWidth, 15 + 3 * kind, sliceWidth + 1, 4));
     });

@@ -164,8 +164,9 @@ static void tell_limits(const struct export_job *job, const struct calls *calls,
 		       "%" PRIu64 " calls of under %" PRIu64 " %s are left out, to keep to %d; "
 		       "--time, --tid and --dsos choose a part",
 		       calls->calls_left_out, calls->shortest, unit, CALLS_MAX);
-	if (calls->gaps_left_out)
-		notify(&job->notifier, "only the first %d gaps are marked", CALL_GAPS_MAX);
+	if (calls->gap_shift)
+		notify(&job->notifier, "only one gap in %" PRIu64 " is marked",
+		       UINT64_C(1) << calls->gap_shift);
 }
 
 static void write_timeline(struct chrome *chrome, const struct timed_call **order, bool traced)

@@ -212,30 +212,64 @@ bool executed_enters(const struct executed *executed, const struct executed_bran
 	       (branch->is_call || !executed_together(executed, branch->to, branch->from));
 }
 
+/* Returns the index of the first branch to an offset, or of where it would be. */
+static size_t first_branch_to(const struct executed *executed, uint64_t offset)
+{
+	size_t low = 0, high = executed->branches.count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (executed->branches.items[middle].to < offset)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
 /* Trace also enters a function after a gap, with no branch. A branch stack's latest branch has no
  * range after it. So each of the two counts may miss some. */
 uint64_t executed_entries(const struct executed *executed, uint64_t offset)
 {
 	const struct executed_branch *branches = executed->branches.items;
 	uint64_t count = executed_count(executed, offset), calls = 0;
-	size_t low = 0, high = executed->branches.count;
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (branches[middle].to < offset)
-			low = middle + 1;
+	for (size_t i = first_branch_to(executed, offset);
+	     i < executed->branches.count && branches[i].to == offset; i++) {
+		if (branches[i].is_call || !executed_together(executed, offset, branches[i].from))
+			calls += branches[i].count;
 		else
-			high = middle;
-	}
-	for (; low < executed->branches.count && branches[low].to == offset; low++) {
-		if (branches[low].is_call ||
-		    !executed_together(executed, offset, branches[low].from))
-			calls += branches[low].count;
-		else
-			count -= MIN(count, branches[low].count);
+			count -= MIN(count, branches[i].count);
 	}
 	return MAX(count, calls);
+}
+
+static bool is_in_copy(const struct executed *executed, uint64_t offset, uint64_t copy)
+{
+	struct source_frame frames[SOURCE_FRAMES_MAX];
+	size_t count = offset == EXECUTED_ELSEWHERE
+			       ? 0
+			       : image_source(executed->module->image, offset, true, frames);
+
+	while (count && frames[count - 1].copy != copy)
+		count--;
+	return count;
+}
+
+uint64_t executed_inlined_entries(const struct executed *executed, uint64_t offset, uint64_t copy)
+{
+	const struct executed_branch *branches = executed->branches.items;
+	uint64_t count = executed_count(executed, offset);
+
+	if (!count || is_in_copy(executed, offset - 1, copy))
+		return 0;
+	for (size_t i = first_branch_to(executed, offset);
+	     i < executed->branches.count && branches[i].to == offset; i++) {
+		if (is_in_copy(executed, branches[i].from, copy))
+			count -= MIN(count, branches[i].count);
+	}
+	return count;
 }
 
 static bool function_ran(const struct executed *executed, uint64_t offset)

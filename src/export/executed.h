@@ -35,6 +35,8 @@ uint64_t executed_count(const struct executed *executed, uint64_t offset);
 /* How often the function that starts at an offset was entered. A loop back to its start does not
  * count. */
 uint64_t executed_entries(const struct executed *executed, uint64_t offset);
+/* How often an inlined copy of a function was entered at an offset. It may have several ways in. */
+uint64_t executed_inlined_entries(const struct executed *executed, uint64_t offset, uint64_t copy);
 /* Whether a branch enters a function at its start: a call, or a tail call. */
 bool executed_enters(const struct executed *executed, const struct executed_branch *branch);
 /* Whether two offsets lie in one function. */

@@ -198,6 +198,21 @@ static int write_exact_weights(struct output *out, const struct html *html, uint
 	return 0;
 }
 
+/* An exact profile has no times, so a gap is placed by the share of its thread that ran before. */
+static void write_gaps(struct output *out, const struct calls *calls)
+{
+	output_text(out, ",\"gaps\":[");
+	for (size_t i = 0; i < calls->gaps.count; i++) {
+		const struct call_gap *gap = &calls->gaps.items[i];
+		const struct call_track *track = &calls->tracks.items[gap->track];
+
+		output_printf(
+			out, "%s[%d,%d]", i ? "," : "", (int)track->tid,
+			(int)(SLICES * (double)gap->position / (double)MAX(track->length, 1)));
+	}
+	output_char(out, ']');
+}
+
 static int write_events(struct output *out, const struct html *html, uint32_t first_shown)
 {
 	output_printf(out, ",\n\"event\":%" PRIu32 ",\"events\":[", first_shown);
@@ -208,6 +223,8 @@ static int write_events(struct output *out, const struct html *html, uint32_t fi
 		output_json_string(out, event->name);
 		output_printf(out, ",\"isTime\":%s,\"weight\":%" PRIu64,
 			      weight_is_time(&event->attr) ? "true" : "false", event->kept_weight);
+		if (event->exact)
+			write_gaps(out, &html->profile->trace.calls);
 		if ((html->stride > 1 && event->kept_samples &&
 		     write_exact_weights(out, html, i)) ||
 		    page_write_sources(out, html->profile, i, &html->page.labels))

@@ -15,28 +15,73 @@ struct coverage {
 	struct executed executed;
 	ARRAY(struct covered) list;
 	struct table line_index, function_index; /* by copy */
+	struct table tidy_files;
+	struct strpool files;
 };
 
-/* Raises an item's count to that of the one given. Returns 0 or -ENOMEM. */
-static int cover(struct coverage *coverage, struct table *index, uint64_t copy, struct covered item)
+/* Takes "." and "folder/.." out of a path, in place. */
+static void tidy_path(char *path)
 {
-	uint64_t place = hash_pair((uintptr_t)item.file, item.line);
-	uint64_t number = table_get(index, copy, place);
+	char *floor = path + (*path == '/'), *out = floor;
+
+	for (const char *in = floor; *in;) {
+		size_t length = strcspn(in, "/"), with_slash = length + (in[length] == '/');
+		bool goes_up = length == 2 && !strncmp(in, "..", 2);
+
+		if (goes_up && out > floor) {
+			for (out--; out > floor && out[-1] != '/';)
+				out--;
+		} else if (length > 1 || (length && *in != '.')) {
+			memmove(out, in, with_slash);
+			out += with_slash;
+			floor = goes_up ? out : floor;
+		}
+		in += with_slash;
+	}
+	*out = '\0';
+}
+
+/* Units in different folders reach one header by different paths. NULL when out of memory. */
+static const char *tidy_file(struct coverage *coverage, const char *file)
+{
+	const char *tidy = table_get_pointer(&coverage->tidy_files, (uintptr_t)file, 0);
+	char *copy = tidy ? NULL : strdup(file);
+
+	if (!copy)
+		return tidy;
+	tidy_path(copy);
+	tidy = strpool_add(&coverage->files, copy, strlen(copy));
+	free(copy);
+	return tidy && table_put_pointer(&coverage->tidy_files, (uintptr_t)file, 0, tidy) ? tidy
+											  : NULL;
+}
+
+/* Raises an item's count to that of the one given. Returns 0 or -ENOMEM. */
+static int cover(struct coverage *coverage, uint64_t copy, struct covered item)
+{
+	struct table *index = item.name ? &coverage->function_index : &coverage->line_index;
+	uint64_t place, number;
 
 	if (!item.file || !item.line)
 		return 0;
+	item.file = tidy_file(coverage, item.file);
+	if (!item.file)
+		return -ENOMEM;
+	place = hash_pair((uintptr_t)item.file, item.line);
+	number = table_get(index, copy, place);
 	if (number) {
 		struct covered *known = &coverage->list.items[number - 1];
 
 		known->count = MAX(known->count, item.count);
 		return 0;
 	}
-	return array_push(&coverage->list, item) &&
-			       table_put(index, copy, place, coverage->list.count)
-		       ? 0
-		       : -ENOMEM;
+	if (!array_push(&coverage->list, item) ||
+	    !table_put(index, copy, place, coverage->list.count))
+		return -ENOMEM;
+	return 0;
 }
 
+/* A call that was inlined counts for its line as often as it was entered. */
 static int add_piece(void *context, const struct executed_piece *piece)
 {
 	struct coverage *coverage = context;
@@ -49,18 +94,17 @@ static int add_piece(void *context, const struct executed_piece *piece)
 					    .line = frame->function_line,
 					    .name = frame->linkage_name };
 
-		if (cover(coverage, &coverage->line_index, frame->copy, line))
+		if (cover(coverage, frame->copy, line))
 			return -ENOMEM;
 		if (!frame->linkage_name)
 			break;
 		count = i + 1 < piece->frame_count
-				? executed_count(&coverage->executed, frame->entry_offset)
+				? executed_inlined_entries(&coverage->executed, piece->offset,
+							   frame->copy)
 				: executed_entries(&coverage->executed, frame->entry_offset);
-		/* Trace may begin in the middle of a function, and an inlined one may have several
-		 * ways in. A call that was inlined counts for its line as often as it was entered.
-		 */
+		/* Trace may begin in the middle of a function. */
 		function.count = count = MAX(count, piece->count > 0);
-		if (cover(coverage, &coverage->function_index, frame->copy, function))
+		if (cover(coverage, frame->copy, function))
 			return -ENOMEM;
 	}
 	return 0;
@@ -138,5 +182,7 @@ int export_lcov(const struct export_job *job)
 	array_free(&coverage.list);
 	table_free(&coverage.line_index);
 	table_free(&coverage.function_index);
+	table_free(&coverage.tidy_files);
+	strpool_free(&coverage.files);
 	return result;
 }

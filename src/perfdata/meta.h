@@ -85,4 +85,9 @@ struct meta {
 	bool pipe, directory, compressed;
 };
 
+static inline bool meta_is_emulated(const struct meta *meta)
+{
+	return meta->backend && !strcmp(meta->backend, "emulator");
+}
+
 #endif

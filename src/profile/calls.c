@@ -32,9 +32,16 @@ int calls_add(struct calls *calls, struct timed_call call)
 
 int calls_add_gap(struct calls *calls, struct call_gap gap)
 {
-	if (calls->gaps.count < CALL_GAPS_MAX)
-		return array_push(&calls->gaps, gap) ? 0 : -ENOMEM;
-	calls->gaps_left_out++;
+	if (calls->gaps_seen++ % (UINT64_C(1) << calls->gap_shift))
+		return 0;
+	if (!array_push(&calls->gaps, gap))
+		return -ENOMEM;
+	if (calls->gaps.count > CALL_GAPS_MAX) {
+		calls->gaps.count = (calls->gaps.count + 1) / 2;
+		for (size_t i = 0; i < calls->gaps.count; i++)
+			calls->gaps.items[i] = calls->gaps.items[2 * i];
+		calls->gap_shift++;
+	}
 	return 0;
 }
 

@@ -23,6 +23,7 @@ struct call_track {
 	const char *comm;
 	uint32_t pid, tid;
 	uint32_t recording;
+	uint64_t length;		   /* of trace: its last position */
 	ARRAY(struct call_anchor) anchors; /* from trace's timestamps; neither member ever falls */
 	uint64_t anchor_spacing; /* the least between positions, once there were too many */
 };
@@ -45,7 +46,9 @@ struct calls {
 	ARRAY(struct timed_call) list;
 	ARRAY(struct call_gap) gaps;
 	uint64_t shortest; /* every call of this length or more is in the list */
-	uint64_t calls_left_out, gaps_left_out;
+	uint64_t calls_left_out;
+	uint64_t gaps_seen;
+	unsigned int gap_shift; /* one gap in 2 to this power is in the list */
 };
 
 /* These return 0 or -ENOMEM. */

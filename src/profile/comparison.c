@@ -15,12 +15,14 @@ struct explained {
 	bool covers; /* it stands for the findings beneath it */
 };
 
-static void add_stack(struct compared *compared, const struct profile_stack *stack)
+/* What was counted exactly has no error of sampling. */
+static void add_stack(struct compared *compared, const struct profile_stack *stack, bool exact)
 {
 	double weight = (double)stack->weight;
 
 	compared->weight += weight;
-	compared->variance += weight * weight / (double)MAX(stack->samples, 1);
+	if (!exact)
+		compared->variance += weight * weight / (double)MAX(stack->samples, 1);
 }
 
 static void end_recording(struct compared *compared, enum side side)
@@ -31,21 +33,22 @@ static void end_recording(struct compared *compared, enum side side)
 	compared->weight = compared->variance = 0;
 }
 
-static int add_path_and_functions(struct comparison *comparison, const struct profile_stack *stack)
+static int add_path_and_functions(struct comparison *comparison, const struct profile_stack *stack,
+				  bool exact)
 {
 	const uint32_t *labels = comparison->labels.of_site.items;
 	uint32_t path = paths_follow(&comparison->paths, PATH_ROOT, labels, stack);
 
 	if (path == PATH_NONE || !array_extend(&comparison->by_path, comparison->paths.list.count))
 		return -ENOMEM;
-	add_stack(&comparison->by_path.items[path], stack);
-	add_stack(&comparison->by_label.items[labels[stack->sites[0]]].self, stack);
+	add_stack(&comparison->by_path.items[path], stack, exact);
+	add_stack(&comparison->by_label.items[labels[stack->sites[0]]].self, stack, exact);
 	for (uint32_t depth = 0; depth < stack->depth; depth++) {
 		struct compared_function *function =
 			&comparison->by_label.items[labels[stack->sites[depth]]];
 
 		if (function->last_stack != stack)
-			add_stack(&function->total, stack);
+			add_stack(&function->total, stack, exact);
 		function->last_stack = stack;
 	}
 	return 0;
@@ -64,7 +67,7 @@ int comparison_add(struct comparison *comparison, enum side side,
 		return -ENOMEM;
 	for (size_t i = 0; i < profile->stacks.count; i++) {
 		if (stack_context(profile, profile->stacks.items[i])->event == event &&
-		    add_path_and_functions(comparison, profile->stacks.items[i]))
+		    add_path_and_functions(comparison, profile->stacks.items[i], compared->exact))
 			return -ENOMEM;
 	}
 	for (size_t path = comparison->by_path.count; path--;) {

@@ -89,6 +89,9 @@ static int take_change(void *context, const struct call_change *change)
 	if (!track)
 		return -ENOMEM;
 	track->comm = collector->comm;
+	track->length = change->instructions;
+	if (change->kind != CALL_GAP && !(collector->profile->detail & PROFILE_CALLS))
+		return 0;
 	switch (change->kind) {
 	case CALL_ENTERS:
 		return array_push(&thread->open,

@@ -119,6 +119,8 @@ int cs_etm_read_info(struct cs_etm *etm, bool *snapshots, struct sonde_error *er
 
 	if (type != AUXTRACE_TYPE_CS_ETM)
 		return 0;
+	/* This admits binaries of both Arm architectures, and keeps out this machine's own. */
+	machine_learn_arch(etm->stream->machine, ARCH_ARM64);
 	cursor_u32(&cursor);
 	version = cursor_u64(&cursor);
 	cpus = (uint32_t)cursor_u64(&cursor);

@@ -302,7 +302,9 @@ int cs_etm_add_to_profile(struct cs_etm *etm, struct sonde_profile *profile,
 	trace_tally_free(&tally);
 	if (!result && (profile->detail & PROFILE_RANGES))
 		result = cs_etm_count_ranges(etm, profile, error);
-	if (!result && !etm->synthesizer && (profile->detail & PROFILE_CALLS))
+	if (!result && !etm->synthesizer &&
+	    ((profile->detail & PROFILE_CALLS) ||
+	     ((profile->detail & PROFILE_GAPS) && profile->trace.gaps.count)))
 		result = cs_etm_collect_calls(etm, profile, error);
 	return result;
 }

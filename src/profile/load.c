@@ -115,6 +115,12 @@ static void shift_timeline(struct sonde_profile *profile, size_t first_moment, s
 {
 	uint64_t start_ns = profile->recordings.items[profile->recordings.count - 1].first_time_ns;
 
+	/* The reader has not seen the samples that are made from trace. */
+	if (!start_ns && first_moment < profile->moments.count) {
+		start_ns = UINT64_MAX;
+		for (size_t i = first_moment; i < profile->moments.count; i++)
+			start_ns = MIN(start_ns, profile->moments.items[i].time_ns);
+	}
 	for (size_t i = first_moment; i < profile->moments.count; i++)
 		profile->moments.items[i].time_ns -=
 			MIN(profile->moments.items[i].time_ns, start_ns);

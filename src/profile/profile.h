@@ -14,6 +14,7 @@ enum profile_detail {
 	PROFILE_ADDRESSES = 1 << 3, /* otherwise a site may stand for a whole function */
 	PROFILE_RANGES = 1 << 9,    /* of trace and branch stacks: see struct profile_trace */
 	PROFILE_CALLS = 1 << 10,    /* of trace: likewise */
+	PROFILE_GAPS = 1 << 11,	    /* the same, with only the gaps */
 	PROFILE_TIMELINE = 1 << 8,  /* takes memory for every sample */
 };
 
@@ -106,7 +107,7 @@ struct profile_trace {
 	ARRAY(struct profile_range) ranges;
 	ARRAY(struct profile_branch) branches;
 	bool has_branch_stacks; /* some of those are from samples */
-	struct calls calls;	/* with PROFILE_CALLS */
+	struct calls calls;	/* with PROFILE_CALLS or PROFILE_GAPS */
 };
 
 struct profile_recording {

@@ -121,6 +121,32 @@ static bool has_monotonic_times(const struct meta *meta)
 	       meta->events.items[0].attr.clockid == CLOCK_MONOTONIC;
 }
 
+static bool has_registers_of(const struct meta *meta, enum arch arch)
+{
+	uint64_t needed = unwind_register_mask(arch);
+
+	for (size_t i = 0; needed && i < meta->events.count; i++) {
+		if ((meta->events.items[i].attr.sample_regs_user & needed) == needed)
+			return true;
+	}
+	return false;
+}
+
+/* perf leaves the architecture out of a file that it did not finish. Of two sets of registers, one
+ * may hold the other, so the larger come first. perf's for Arm and for i386 look the same. */
+static enum arch arch_of_registers(const struct meta *meta)
+{
+	const enum arch host = arch_of_host();
+	const enum arch order[] = { ARCH_S390X, ARCH_ARM64, ARCH_X86_64,
+				    host == ARCH_I386 ? ARCH_I386 : ARCH_ARM, ARCH_I386 };
+
+	for (size_t i = 0; i < COUNT_OF(order); i++) {
+		if (has_registers_of(meta, order[i]))
+			return order[i];
+	}
+	return meta->swap ? ARCH_UNKNOWN : host;
+}
+
 static int make_machine(struct samples *stream, struct sonde_error *error)
 {
 	const struct meta *meta = reader_meta(stream->reader);
@@ -130,6 +156,7 @@ static int make_machine(struct samples *stream, struct sonde_error *error)
 					   .kallsyms = stream->input->kallsyms,
 					   .vmlinux = stream->input->vmlinux,
 					   .monotonic_times = has_monotonic_times(meta),
+					   .virtual_times = meta_is_emulated(meta),
 					   .no_demangle = stream->input->no_demangle,
 					   .live = stream->live_lock,
 					   .notifier = stream->notifier };
@@ -137,12 +164,10 @@ static int make_machine(struct samples *stream, struct sonde_error *error)
 	int result = 0;
 
 	date_recording(stream->path, &options);
-	/* perf leaves the architecture out of a file that it did not finish. */
-	if (!meta->arch && !meta->swap)
-		options.arch = arch_of_host();
 	if (machine_new(&options, &stream->machine) || learn_build_ids(stream, meta) ||
 	    embed_symbols(stream->machine, meta) ||
-	    unwinder_new(options.arch, meta->swap, &stream->unwinder))
+	    unwinder_new(meta->arch ? options.arch : arch_of_registers(meta), meta->swap,
+			 &stream->unwinder))
 		return fail_memory(error);
 	if (meta->symbols.size_bytes)
 		result = machine_load_symbols(stream->machine, meta->symbols.bytes,

@@ -36,6 +36,7 @@ int stream_open(const struct stream_options *options, struct stream **stream,
 	struct machine_options machine = { .arch = options->arch,
 					   .os_release = options->meta->os_release,
 					   .live = true,
+					   .virtual_times = meta_is_emulated(options->meta),
 					   .monotonic_times = first->flags & ATTR_USE_CLOCKID &&
 							      first->clockid == CLOCK_MONOTONIC,
 					   .notifier = options->notifier };

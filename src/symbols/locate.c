@@ -123,7 +123,7 @@ static bool overwritten_since_mapped(const struct image *image, const struct sta
 	int64_t changed_ns = last_changed_ns(image, status), slack_ns = TICK_NS;
 
 	/* A mapping that was there before the recording has no time. */
-	if (status->st_ino != image->identity.inode || !image->since_ns ||
+	if (status->st_ino != image->identity.inode || !image->since_ns || options->virtual_times ||
 	    changed_ns <= options->started_ns)
 		return false;
 	if (!options->monotonic_times)

@@ -180,6 +180,12 @@ struct task *machine_task(struct machine *machine, uint32_t pid, uint32_t tid)
 	return tasks_get(&machine->tasks, pid, tid);
 }
 
+void machine_learn_arch(struct machine *machine, enum arch arch)
+{
+	if (machine->options.arch == ARCH_UNKNOWN)
+		machine->options.arch = arch;
+}
+
 struct space *machine_kernel_space(struct machine *machine)
 {
 	return &machine->kernel_space;

@@ -17,6 +17,7 @@ struct machine_options {
 	 * that changed during the recording from those that changed before or after it. */
 	int64_t started_ns, finished_ns;
 	bool monotonic_times; /* the records' clock is CLOCK_MONOTONIC, like a jitdump's */
+	bool virtual_times;   /* it is an emulator's, and tells nothing of when files changed */
 	bool no_demangle;
 	/* The tasks are running here and now. Binaries are then secured as they are mapped, so that
 	 * replacing one later changes nothing. */
@@ -50,6 +51,9 @@ struct task {
 
 int machine_new(const struct machine_options *options, struct machine **machine);
 void machine_free(struct machine *machine);
+
+/* Gives the architecture, if the options did not. */
+void machine_learn_arch(struct machine *machine, enum arch arch);
 
 /* Says which build of a path was recorded. Call it before the first record. */
 int machine_expect_build_id(struct machine *machine, const char *path, const struct build_id *id,

@@ -259,7 +259,7 @@ static void locate_scope(struct image *image, struct unit *unit, struct scope *s
 
 	scope->file = full_path(&image->machine->names, unit, declaring_file(&scope->die));
 	scope->line = number_attribute(&scope->die, DW_AT_decl_line);
-	/* An entry_pc may lie outside the code of what was inlined. */
+	/* A function in several parts starts with the one that is listed first. */
 	if (dwarf_entrypc(&scope->die, &entry) || dwarf_haspc(&scope->die, entry) != 1) {
 		for (ptrdiff_t at = 0;
 		     (at = dwarf_ranges(&scope->die, at, &base, &entry, &end)) > 0 && entry == end;)
