@@ -84,6 +84,44 @@ def test_threads_keep_their_own_stacks(traced):
     assert folded("perf.data", "--tid", 78) == {("second", "_start"): 1}
 
 
+def migrating(traced, shared):
+    """A thread that goes from CPU 0 to 1 and back, again and again, deeper each time."""
+    traces, depth = [etm.Trace(traced), etm.Trace(traced)], 6
+    traces[0].start().timestamp(1).go("E E recurse").interrupt("recurse")
+    for turn in range(1, depth + 1):
+        traces[turn % 2].start("recurse").timestamp(1 + turn).go("N E").interrupt("recurse")
+    traces[1].start("recurse").timestamp(50).go("E" + " after_recursion" * depth + " after_call")
+    traces[1].interrupt("after_call")
+    traces[0].start("after_call").timestamp(60).go("E E")
+    recording = etm.TraceRecording(traced)
+    if not shared:
+        return recording.trace(traces[1], cpu=1).trace(traces[0])
+    data = etm.frames((0x10, traces[0].data), (0x12, traces[1].data))
+    recording.announce(0, len(data))
+    recording.payload(data, 0)
+    return recording
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_a_thread_keeps_its_stack_as_it_moves_between_cpus(traced, shared):
+    assert stacks(migrating(traced, shared)) == {
+        "_start": 1, "_start;main": 2, ROOT: 3, "_start;main;leaf": 3,
+        **{ROOT + ";recurse" * depth: 3 for depth in range(1, 7)}, ROOT + ";recurse" * 7: 2}
+    assert len(results_when_cut("perf.data", shared)) == 1
+
+
+def test_the_middle_of_a_function_is_no_signal_handler(traced):
+    trace = etm.Trace(traced).start().go("E E leaf").interrupt("leaf").start("after_wait").go("E")
+    assert exact(traced, trace)["[truncated];waiter"] == 1
+
+
+def test_what_has_returned_calls_nothing(traced):
+    """A filter on one function, and an interrupt just as that returns."""
+    trace = etm.Trace(traced).start("leaf").go("after_call").interrupt("after_call")
+    assert stacks(etm.TraceRecording(traced).trace(trace.start("leaf").go("E"))) == {
+        "[truncated];leaf": 6}
+
+
 @pytest.mark.parametrize("timestamps", [True, False])
 def test_code_is_read_as_it_was_at_the_time(traced, timestamps):
     shutil.copy(traced.path, "before")
@@ -144,7 +182,9 @@ def test_stacks_match_those_of_samples_on_a_random_path(traced):
 
 def test_branches_are_those_of_perf(traced):
     trace = etm.long_trace(traced, random.Random(3), 3000)
-    etm.TraceRecording(traced, per_thread=True).trace(trace).write()
+    moved = etm.Trace(traced).start().go("E E leaf after_call")
+    recording = etm.TraceRecording(traced, per_thread=True).trace(trace)
+    recording.trace(moved, source=0x12).trace(moved).write()
     if "libopencsd" not in run("ldd", shutil.which(need("perf"))).stdout:
         pytest.skip("this perf cannot decode CoreSight trace")
     options = ["script", "--itrace=b", "-F", "comm,tid,period,flags,ip,addr,dso"]

@@ -18,7 +18,8 @@ struct place {
 };
 
 struct lane_state {
-	bool running; /* `last` is the instruction that ran last */
+	uint32_t lane; /* that was seen last */
+	bool running;  /* `last` is the instruction that ran last */
 	struct place last;
 	uint32_t flags; /* how that branched; zero if it did not */
 	uint64_t since_sample;
@@ -183,6 +184,17 @@ static void take_event(struct synthesizer *synthesizer, struct lane_state *lane,
 		synthesizer->gap = followed;
 }
 
+/* A thread's own buffer is one stream, whichever CPUs' sources wrote it. */
+static size_t state_index(const struct followed *followed)
+{
+	const struct walker *walker = followed->walker;
+	size_t buffer = walker->segment.buffer;
+
+	return walker->capture->buffers.items[buffer].tid != CAPTURE_UNKNOWN
+		       ? buffer
+		       : walker->capture->buffers.count + followed->lane;
+}
+
 /* Returns 1 if there may be more to tell. */
 static int advance(struct synthesizer *synthesizer, struct sonde_error *error)
 {
@@ -193,11 +205,12 @@ static int advance(struct synthesizer *synthesizer, struct sonde_error *error)
 	synthesizer->queued = synthesizer->dequeued = 0;
 	if (result <= 0)
 		return result;
-	if (!array_extend(&synthesizer->lanes, (size_t)followed->lane + 1))
+	if (!array_extend(&synthesizer->lanes, state_index(followed) + 1))
 		return fail_memory(error);
-	lane = &synthesizer->lanes.items[followed->lane];
-	if (followed->restarted)
+	lane = &synthesizer->lanes.items[state_index(followed)];
+	if (followed->restarted || lane->lane != followed->lane)
 		end_run(synthesizer, lane);
+	lane->lane = followed->lane;
 	if (!followed->event)
 		return take_step(synthesizer, lane, followed) ? fail_memory(error) : 1;
 	take_event(synthesizer, lane, followed);
@@ -265,7 +278,7 @@ static int make_chain(struct synthesizer *synthesizer, const struct place *place
 static int sample_instruction(struct synthesizer *synthesizer, struct observation *made)
 {
 	const struct trace_block *block = synthesizer->step->block;
-	struct lane_state *lane = &synthesizer->lanes.items[synthesizer->step->lane];
+	struct lane_state *lane = &synthesizer->lanes.items[state_index(synthesizer->step)];
 	uint64_t period = synthesizer->itrace->period, needed = period - lane->since_sample;
 	struct place place = lane->last;
 

@@ -55,6 +55,9 @@ struct call_logger {
 	size_t slot_count;
 
 	struct log_entry seen;
+	size_t seen_index;
+	bool resuming;		  /* trace came on, but it is not yet known for which thread */
+	uint64_t fresh_timestamp; /* since which nothing has run; else zero */
 	bool in_stretch;
 	struct log_stretch stretch;
 	size_t first_node, first_frame;
@@ -99,6 +102,8 @@ void call_logger_begin(struct call_logger *logger, struct call_log *log)
 	logger->log = log;
 	logger->in_stretch = false;
 	logger->seen = (struct log_entry){ 0 };
+	logger->resuming = false;
+	logger->fresh_timestamp = 0;
 }
 
 static void note_block(struct block_notes *notes, const struct trace_batch *batch,
@@ -388,43 +393,82 @@ static int add_steps(struct call_logger *logger, const struct walker *walker,
 	return 0;
 }
 
+static int add_entry(struct call_logger *logger, struct log_entry entry)
+{
+	return end_stretch(logger) || !array_push(&logger->log->entries, entry) ? -ENOMEM : 0;
+}
+
+static int note_resumption(struct call_logger *logger)
+{
+	if (!logger->resuming)
+		return 0;
+	logger->resuming = false;
+	return add_entry(logger,
+			 (struct log_entry){ .kind = LOG_EVENT, .event = TRACE_EVENT_TRACE_ON });
+}
+
+/* While trace was off the thread may have run on another CPU, so that gives a new sighting too. */
 static int note_sighting(struct call_logger *logger, const struct walker *walker)
 {
 	const struct trace_thread *known = &logger->seen.sighting.thread, *now = &walker->thread;
 	uint64_t time_ns = logger->timed ? walker_sample_time(walker) : 0;
+	uint64_t timestamp = logger->fresh_timestamp;
 
-	if (logger->seen.sighting.source && known->tid == now->tid && known->comm == now->comm &&
-	    known->program == now->program && logger->seen.time_ns == time_ns)
+	logger->fresh_timestamp = 0;
+	if (logger->seen.sighting.source && !logger->resuming && known->tid == now->tid &&
+	    known->comm == now->comm && known->program == now->program &&
+	    logger->seen.time_ns == time_ns)
 		return 0;
 	logger->seen = (struct log_entry){ .kind = LOG_SIGHTING,
 					   .sighting = call_sighting_of(walker),
 					   .time_ns = time_ns };
-	return end_stretch(logger) || !array_push(&logger->log->entries, logger->seen) ? -ENOMEM
-										       : 0;
+	logger->seen.sighting.timestamp = timestamp;
+	if (add_entry(logger, logger->seen))
+		return -ENOMEM;
+	logger->seen_index = logger->log->entries.count - 1;
+	return note_resumption(logger);
+}
+
+/* A sighting has the timestamp that came just before it, or else the first that comes after. */
+static void note_timestamp(struct call_logger *logger, uint64_t timestamp)
+{
+	struct call_sighting *seen = &logger->seen.sighting;
+
+	logger->fresh_timestamp = timestamp;
+	if (!seen->source || seen->timestamp || logger->resuming)
+		return;
+	seen->timestamp = timestamp;
+	logger->log->entries.items[logger->seen_index] = logger->seen;
 }
 
 int call_logger_add(struct call_logger *logger, const struct walker *walker,
 		    const struct trace_batch *batch, uint64_t *instructions)
 {
 	const struct trace_event *event = batch->event;
-	bool matters = event && call_event_matters(event);
 
-	if ((batch->count || matters) && note_sighting(logger, walker))
+	if (batch->count &&
+	    (note_sighting(logger, walker) || add_steps(logger, walker, batch, instructions)))
 		return -ENOMEM;
-	if (batch->count && add_steps(logger, walker, batch, instructions))
-		return -ENOMEM;
-	if (!matters)
+	if (event && event->kind == TRACE_EVENT_TIMESTAMP)
+		note_timestamp(logger, event->value);
+	if (!event || !call_event_matters(event))
 		return 0;
-	if (end_stretch(logger) ||
-	    !array_push(&logger->log->entries, (struct log_entry){ .kind = LOG_EVENT,
-								   .event = event->kind,
-								   .cause = event->cause,
-								   .address = event->address }))
+	if (event->kind == TRACE_EVENT_TRACE_ON) {
+		logger->resuming = true;
+		logger->fresh_timestamp = 0;
+		return 0;
+	}
+	if (note_sighting(logger, walker))
 		return -ENOMEM;
-	return 0;
+	return add_entry(logger, (struct log_entry){ .kind = LOG_EVENT,
+						     .event = event->kind,
+						     .cause = event->cause,
+						     .address = event->address });
 }
 
 int call_logger_end(struct call_logger *logger)
 {
+	if (logger->seen.sighting.source && note_resumption(logger))
+		return -ENOMEM;
 	return end_stretch(logger);
 }

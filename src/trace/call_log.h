@@ -52,6 +52,12 @@ struct call_log {
 	ARRAY(struct call_frame) frames;
 };
 
+/* Some of a log's entries, from a sighting on, and where their nodes and frames start. */
+struct log_slice {
+	size_t first_entry, end_entry;
+	size_t first_node, first_frame;
+};
+
 void call_log_free(struct call_log *log);
 
 struct call_logger;

@@ -15,6 +15,14 @@ bool call_event_matters(const struct trace_event *event)
 	       event->kind == TRACE_EVENT_TRANSACTION_FAIL;
 }
 
+/* Whether a thread that has moved to another CPU is known to go on from where it was last seen. */
+static bool follows_on(const struct call_stack *stack, const struct call_sighting *sighting)
+{
+	if (stack->timestamp && sighting->timestamp)
+		return stack->timestamp <= sighting->timestamp;
+	return stack->to_order <= sighting->from_order || stack->to_order == sighting->to_order;
+}
+
 bool call_stack_see(struct call_stack *stack, const struct call_sighting *sighting)
 {
 	bool is_new = !stack->source || stack->program != sighting->thread.program;
@@ -23,11 +31,11 @@ bool call_stack_see(struct call_stack *stack, const struct call_sighting *sighti
 		stack->frames.count = 0;
 		stack->running = (struct call_frame){ 0 };
 		stack->pending = TRANSFER_PLAIN;
-	} else if (stack->source != sighting->source && stack->to_order > sighting->from_order &&
-		   stack->to_order != sighting->to_order) {
-		/* Two CPUs' buffers overlap in time, so this may not follow what came before. */
+	} else if (stack->source != sighting->source && !follows_on(stack, sighting)) {
 		stack->pending = TRANSFER_LOST;
 	}
+	if (sighting->timestamp || stack->source != sighting->source)
+		stack->timestamp = sighting->timestamp;
 	stack->source = sighting->source;
 	stack->to_order = sighting->to_order;
 	stack->program = sighting->thread.program;
@@ -130,6 +138,9 @@ static enum call_outcome resolve(struct call_stack *stack, uint64_t address,
 		stack->frames.count = (size_t)find_exception(stack) + 1;
 		return stack->frames.count ? CALLS_KNOWN : forget(stack);
 	}
+	/* A handler starts at its entry. So the thread has run elsewhere, as on another CPU. */
+	if (transfer == TRANSFER_EXCEPTION && label.function && !label.at_entry && !label.kernel)
+		return forget(stack);
 	/* A signal handler returns to a trampoline that nothing called. */
 	if (transfer != TRANSFER_RETURN || (count && stack->frames.items[count - 1].exception))
 		return CALLS_KNOWN;
@@ -181,6 +192,12 @@ static int take_exception(struct call_stack *stack, uint64_t address)
 
 		if (frame != NOT_FOUND)
 			return_to(stack, frame);
+		else if (stack->pending == TRANSFER_RETURN)
+			/* What has returned is not the handler's caller. */
+			stack->running.node =
+				stack->frames.count
+					? stack->frames.items[stack->frames.count - 1].node
+					: 0;
 	}
 	stack->pending = TRANSFER_EXCEPTION;
 	return push_running(stack, address, true);

@@ -33,7 +33,7 @@ struct call_stack {
 	enum call_transfer pending;
 	/* Where it was last seen. */
 	const struct capture_source *source;
-	uint64_t to_order;
+	uint64_t to_order, timestamp;
 	uint32_t program;
 };
 
@@ -48,6 +48,7 @@ struct call_sighting {
 	struct trace_thread thread;
 	const struct capture_source *source;
 	uint64_t from_order, to_order;
+	uint64_t timestamp; /* the trace's own, from while the thread ran here; zero if unknown */
 };
 
 static inline struct call_sighting call_sighting_of(const struct walker *walker)

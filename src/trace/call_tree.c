@@ -191,17 +191,19 @@ static int add_stretch(struct graft *graft, const struct log_stretch *stretch)
 	return call_stack_leave(stack, stretch->last_effect, stretch->end);
 }
 
-int trace_tree_add(struct trace_tree *tree, const struct call_log *log)
+int trace_tree_add(struct trace_tree *tree, const struct call_log *log, struct log_slice slice)
 {
-	struct graft graft = { .tree = tree, .log = log };
+	struct graft graft = {
+		.tree = tree, .log = log, .node = slice.first_node, .frame = slice.first_frame
+	};
 	int result = 0;
 
 	if (!array_extend(&tree->nodes, 1) || !array_reserve(&tree->grafted, log->nodes.count))
 		return -ENOMEM;
-	for (size_t i = 0; i < log->entries.count && !result; i++) {
+	for (size_t i = slice.first_entry; i < slice.end_entry && !result; i++) {
 		const struct log_entry *entry = &log->entries.items[i];
 
-		/* A log starts with a sighting. */
+		/* A slice starts with a sighting. */
 		if (entry->kind == LOG_SIGHTING || !graft.thread)
 			result = see_thread(&graft, entry);
 		else if (entry->kind == LOG_STRETCH)

@@ -50,8 +50,8 @@ struct trace_tree {
 	ARRAY(uint32_t) grafted;
 };
 
-/* Logs come in the order of their pieces. Returns 0 or -ENOMEM. */
-int trace_tree_add(struct trace_tree *tree, const struct call_log *log);
+/* Each thread's slices come in the order in which it ran. Returns 0 or -ENOMEM. */
+int trace_tree_add(struct trace_tree *tree, const struct call_log *log, struct log_slice slice);
 void trace_tree_free(struct trace_tree *tree);
 
 #endif

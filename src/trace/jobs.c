@@ -5,6 +5,8 @@
 
 #include <sched.h>
 
+#include "trace/call_merge.h"
+
 enum {
 	THREADS_MAX = 64,
 	TASKS_PER_THREAD = 3,
@@ -46,6 +48,7 @@ struct run {
 	/* These belong to the thread that is merging. */
 	struct decoder in_order;
 	ARRAY(struct lane_end) lane_ends;
+	struct call_merge calls;
 	struct trace_tally *tally;
 };
 
@@ -155,7 +158,7 @@ static int merge(struct run *run, struct task_slot *task)
 	if (!is_decodable(run, &piece))
 		trace_tally_free(&task->tally);
 	else if (settle(run, task, end) ||
-		 (run->jobs->tree && trace_tree_add(run->jobs->tree, &task->log)))
+		 (run->jobs->tree && call_merge_add(&run->calls, &piece, &task->log)))
 		return -ENOMEM;
 	task->tally.all.size_bytes = piece_size_bytes(&piece);
 	if (piece.last) {
@@ -264,6 +267,7 @@ static void free_run(struct run *run)
 	for (size_t i = 0; i < run->lane_ends.count; i++)
 		buffer_free(&run->lane_ends.items[i].piece.memory);
 	array_free(&run->lane_ends);
+	call_merge_free(&run->calls);
 	free(run->tasks);
 	free_decoder(&run->in_order);
 	splitter_free(&run->splitter);
@@ -281,6 +285,7 @@ int trace_jobs_run(struct capture *capture, const struct trace_jobs *jobs,
 			   .changed = PTHREAD_COND_INITIALIZER,
 			   .splitter.capture = capture,
 			   .error = error,
+			   .calls.tree = jobs->tree,
 			   .tally = tally };
 	pthread_t threads[THREADS_MAX];
 	size_t spawned = 0;
@@ -296,6 +301,8 @@ int trace_jobs_run(struct capture *capture, const struct trace_jobs *jobs,
 	work(&run, jobs->progress);
 	while (spawned)
 		pthread_join(threads[--spawned], NULL);
+	if (!run.result)
+		note_failure(&run, call_merge_finish(&run.calls));
 	tally->unclaimed_bytes += run.splitter.unclaimed_bytes;
 	free_run(&run);
 	return run.result;

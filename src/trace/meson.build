@@ -18,6 +18,7 @@ analysis_sources += files(
 # Everything around the packet and flow layers.
 analysis_sources += files(
   'call_log.c',
+  'call_merge.c',
   'call_stack.c',
   'call_tree.c',
   'capture.c',

@@ -56,6 +56,9 @@ class Trace:
                 self.address(word)
         return self
 
+    def interrupt(self, at):
+        return self.add(0x06, 0x1C).address(at)
+
     def system_call(self, returns_to, resumes_at):
         return self.add(0x06, 0x04).address(returns_to).add(0x04).address(resumes_at)
 
