@@ -1,4 +1,4 @@
-"""`record --emulate -e cs_etm`, from the program through the drivers to the decoded instructions."""
+"""`record --emulate -e cs_etm`, from the program through the drivers to the decoder."""
 
 import json
 import os
@@ -45,14 +45,16 @@ def trace_and_log(isa, options, *command):
 
 @pytest.mark.parametrize("isa, option", ALL)
 def test_static_program_with_signals_is_traced_as_qemu_runs_it(program, isa, option):
-    journey.assert_same(*trace_and_log(isa, option, journey.build(program, isa, "-static"), "signals"))
+    binary = journey.build(program, isa, "-static")
+    journey.assert_same(*trace_and_log(isa, option, binary, "signals"))
 
 
 @pytest.mark.parametrize("isa, option", [TRACERS["ETMv4"], TRACERS["PTM"], ("arm", "--emulate")])
 def test_libraries_that_replace_each_other_are_traced_as_qemu_runs_them(program, isa, option):
     libraries = [journey.build(program, isa, "-shared", "-fPIC", f"-DLIBRARY={number}", level)
                  for number, level in ((1, "-O0"), (2, "-O1"))]
-    journey.assert_same(*trace_and_log(isa, option, journey.build(program, isa), "dlopen", *libraries))
+    binary = journey.build(program, isa)
+    journey.assert_same(*trace_and_log(isa, option, binary, "dlopen", *libraries))
 
 
 @pytest.mark.parametrize("isa, option", TRACERS.values())
@@ -89,8 +91,8 @@ def test_perf_decodes_the_same_branches(program, tracer, terms, options):
 def test_perf_finds_the_same_threads_in_a_shared_buffer(program):
     record("arm64", "--emulate", "--", journey.build(program, "arm64"), "threads", 40)
     # perf merges CPUs by time, and credits the end of a thread's trace to the thread after it.
-    ours, theirs = (sorted((words for words in lines if words[-1] != "0"), key=lambda words: words[0])
-                    for lines in branches_by_sonde_and_perf())
+    ours, theirs = (sorted((row for row in rows if row[-1] != "0"), key=lambda row: row[0])
+                    for rows in branches_by_sonde_and_perf())
     assert len({words[0] for words in ours}) == 9
     journey.assert_same(ours, theirs)
 
@@ -171,7 +173,8 @@ def test_a_plain_recording_gives_an_exact_report(program):
 
 
 def test_only_the_kernel_is_nothing(program):
-    record("arm64", "--emulate", "--", journey.build(program, "arm64", "-static"), event="cs_etm//k")
+    binary = journey.build(program, "arm64", "-static")
+    record("arm64", "--emulate", "--", binary, event="cs_etm//k")
     assert "AUXTRACE" not in info()["records"] or summary()["instructions"] == 0
 
 

@@ -46,7 +46,8 @@ def encode(program, protocol, options, sync_bytes=256):
     control = sum(bits.get(option, 0) for option in options.split())
     identity = IDS[protocol] | ALTERNATIVE_BRANCHES * ("alternative" in options)
     trace = run(BUILD / "tests/unit/encode_log", protocol, binary, BASES[isa], control, identity,
-                CCER, sync_bytes, input=b"".join(b"%x\n" % place for place in logs[isa]), text=False)
+                CCER, sync_bytes, text=False,
+                input=b"".join(b"%x\n" % place for place in logs[isa]))
     Path("trace.bin").write_bytes(trace.stdout)
     write_snapshot(protocol, binary, BASES[isa], {
         "TRCCONFIGR": control, "TRCTRACEIDR": 16, "TRCIDR0": 0x28000EA1, "TRCIDR1": 0x4100F403,
@@ -108,4 +109,5 @@ def test_each_instruction_takes_a_cycle_and_a_tick(program, protocol):
     instructions = len(encode(program, protocol, "cycles time"))
     remarks = sonde("decode", "-i", ".", "--format", "ranges").stdout
     assert int(re.findall(r"timestamp: (\d+)", remarks)[-1]) == instructions
-    assert 0.99 * instructions < sum(map(int, re.findall(r"cycles: (\d+)", remarks))) <= instructions
+    cycles = sum(map(int, re.findall(r"cycles: (\d+)", remarks)))
+    assert 0.99 * instructions < cycles <= instructions

@@ -33,8 +33,8 @@ def measure_tracing(bench: Bench) -> None:
     path = bench.folder / "emulated-trace.data"
     for name, triple, qemu in TRACERS:
         command = [workload(bench, triple), ROUNDS]
-        ours, plain = compare(recording(bench, path, f"--emulate-with=source={name}", "--", *command),
-                              [qemu, *command], runs=trace.RUNS)
+        traced = recording(bench, path, f"--emulate-with=source={name}", "--", *command)
+        ours, plain = compare(traced, [qemu, *command], runs=trace.RUNS)
         instructions(bench, path)
         bench.at_most(f"tracing with {name} / plain QEMU", ours.cpu_s, plain.cpu_s, 3)
         bench.at_most(f"tracing with {name} / plain QEMU, wall time", ours.wall_s, plain.wall_s, 3)
@@ -50,15 +50,16 @@ def measure_decoding(bench: Bench) -> None:
 
     frames = bench.folder / "emulated-billion.frames"
     library = trace.peer_on(trace.build_peer(bench), path, frames, binary)
-    exact, ranges = compare([bench.sonde, "report", "-i", path, "--jobs", 1],
-                            [bench.build / "examples" / "count_instructions", path], runs=trace.RUNS)
+    report: list[object] = [bench.sonde, "report", "-i", path]
+    iterator = [bench.build / "examples" / "count_instructions", path]
+    exact, ranges = compare([*report, "--jobs", 1], iterator, runs=trace.RUNS)
     theirs = measure(library)
     bench.at_least("a billion emulated instructions, exact profile / OpenCSD", exact.cpu_s,
                    theirs.cpu_s, 40)
     bench.at_least("a billion emulated instructions, every range / OpenCSD", ranges.cpu_s,
                    theirs.cpu_s, 20)
-    bench.at_most("a billion emulated instructions, memory",
-                  measure([bench.sonde, "report", "-i", path]).peak_mb, trace.MEMORY_LIMIT_MB, 1, "MB")
+    bench.at_most("a billion emulated instructions, memory", measure(report).peak_mb,
+                  trace.MEMORY_LIMIT_MB, 1, "MB")
     for large in (path, frames):
         large.unlink()
 

@@ -26,8 +26,8 @@ def single_steps(isa, *command, thumb_bit=False, **options):
     run(qemu(isa), "-L", f"/usr/{TRIPLES[isa]}", one_by_one, "-d", "exec,nochain", "-D", "qemu.log",
         *command, **options)
     steps = re.findall(r"^Trace [^[]*\[(\w+)/(\w+)/", Path("qemu.log").read_text(), re.M)
-    return [int(address, 16) | bool(thumb_bit and isa != "arm64" and int(state, 16) & STATE_IS_THUMB)
-            for state, address in steps]
+    mask = STATE_IS_THUMB if thumb_bit and isa != "arm64" else 0
+    return [int(address, 16) | bool(int(state, 16) & mask) for state, address in steps]
 
 
 def listed(kind, *options):
@@ -45,7 +45,7 @@ def assert_same(ours, theirs):
     if ours != theirs:
         at = next((at for at, pair in enumerate(zip(ours, theirs)) if pair[0] != pair[1]),
                   min(len(ours), len(theirs)))
-        near = [[hex(item) if isinstance(item, int) else item for item in one[max(at - 3, 0):at + 3]]
-                for one in (ours, theirs)]
+        near = [[hex(item) if isinstance(item, int) else item
+                 for item in one[max(at - 3, 0):at + 3]] for one in (ours, theirs)]
         raise AssertionError(f"{len(ours)} and {len(theirs)} items part at {at}:\n"
                              f"{near[0]}\n{near[1]}")
