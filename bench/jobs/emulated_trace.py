@@ -48,9 +48,13 @@ def measure_decoding(bench: Bench) -> None:
     if instructions(bench, path) < BILLION:
         raise SystemExit(f"{path} holds fewer than a billion instructions")
 
+    # A child's peak starts at that of this process, so this comes before the trace is read here.
+    report: list[object] = [bench.sonde, "report", "-i", path]
+    bench.at_most("a billion emulated instructions, memory", measure(report).peak_mb,
+                  trace.MEMORY_LIMIT_MB, 1, "MB")
+
     frames = bench.folder / "emulated-billion.frames"
     library = trace.peer_on(trace.build_peer(bench), path, frames, binary)
-    report: list[object] = [bench.sonde, "report", "-i", path]
     iterator = [bench.build / "examples" / "count_instructions", path]
     exact, ranges = compare([*report, "--jobs", 1], iterator, runs=trace.RUNS)
     theirs = measure(library)
@@ -58,8 +62,6 @@ def measure_decoding(bench: Bench) -> None:
                    theirs.cpu_s, 40)
     bench.at_least("a billion emulated instructions, every range / OpenCSD", ranges.cpu_s,
                    theirs.cpu_s, 20)
-    bench.at_most("a billion emulated instructions, memory", measure(report).peak_mb,
-                  trace.MEMORY_LIMIT_MB, 1, "MB")
     for large in (path, frames):
         large.unlink()
 
