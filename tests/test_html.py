@@ -8,7 +8,7 @@ import pytest
 from support import etm
 from support.browser import Browser
 from support.commands import PROGRAMS, run, sonde
-from support.perfdata import CONTEXT_USER, THROTTLE
+from support.perfdata import CONTEXT_USER, THROTTLE, Event, Recording
 from support.staged import MS, Staged
 from support.views import FRAME_POINTERS
 
@@ -176,3 +176,18 @@ def test_a_trace_shows_exact_counts_and_marks_its_gaps(browser, program):
     assert marked == pytest.approx(5 / 7, abs=0.01)
     browser.drag("#timeline", 0.5, 0.9)
     assert browser.text("#selection") == "instructions of each thread"
+
+
+def test_a_block_comes_before_the_wait_for_a_cpu_that_is_stored_with_it(browser):
+    """The thread is blocked for the first half of the recording, and runnable for the second."""
+    waits = (Event(name, config=9) for name in ("offcpu-time", "runnable-time"))
+    recording = Recording(Event(), *waits)
+    recording.sample(time=MS, period=MS)
+    for event in 1, 2:
+        recording.sample(time=1001 * MS, period=500 * MS, event=event)
+    sonde("report", "-i", recording.write(), "--html", PAGE)
+    browser.open(PAGE)
+    for start, end, state in (0.1, 0.4, "[blocked]"), (0.6, 0.9, "[runnable]"):
+        browser.drag("#timeline", start, end)
+        assert totals(browser)[state] == "100.0%"
+        browser.click("#clear-selection")

@@ -48,14 +48,27 @@ static int add_cell(struct html *html, struct page_cell cell)
 	return 0;
 }
 
+/* A block is stored together with the wait for a CPU that followed it, and ended before that. */
+static uint64_t end_of(const struct sonde_profile *profile, const struct profile_moment *moment)
+{
+	const struct profile_moment *next = moment + 1;
+
+	if (next == profile->moments.items + profile->moments.count ||
+	    next->time_ns != moment->time_ns ||
+	    stack_context(profile, next->stack)->tid != stack_context(profile, moment->stack)->tid)
+		return moment->time_ns;
+	return moment->time_ns - MIN(next->weight, moment->time_ns);
+}
+
 static int add_moment(struct html *html, const struct profile_moment *moment)
 {
 	const struct profile_stack *stack = moment->stack;
 	uint32_t event = stack_context(html->profile, stack)->event;
 	uint64_t weight = thin(&html->thinnings.items[event], moment->weight);
-	struct page_cell cell = { .track = stack->context,
-				  .slice = (uint32_t)(moment->time_ns / html->slice_ns) };
 	bool is_span = html->profile->events.items[event].state_weights[STATE_BLOCKED];
+	uint64_t end_ns = is_span ? end_of(html->profile, moment) : moment->time_ns;
+	struct page_cell cell = { .track = stack->context,
+				  .slice = (uint32_t)(end_ns / html->slice_ns) };
 
 	if (!weight)
 		return 0;
@@ -68,7 +81,7 @@ static int add_moment(struct html *html, const struct profile_moment *moment)
 			return -ENOMEM;
 	}
 	/* A wait is stored at its end, and reaches back from there. */
-	for (uint64_t room = moment->time_ns % html->slice_ns + 1; weight; room = html->slice_ns) {
+	for (uint64_t room = end_ns % html->slice_ns + 1; weight; room = html->slice_ns) {
 		cell.weight = is_span && cell.slice ? MIN(weight, room) : weight;
 		if (add_cell(html, cell))
 			return -ENOMEM;
