@@ -66,3 +66,10 @@ def test_perfs_kinds_of_call_graph_are_taken_as_auto(mode):
     assert "--call-graph auto" in done.stderr
     assert sum(ns for stack, ns in folded().items()
                if "[blocked]" in stack and "__libc_start" in ";".join(stack)) > 150 * MS
+
+
+@needs_root
+def test_waits_that_lose_their_stacks_to_a_full_ring_say_so():
+    done = sonde("record", "--off-cpu", "-m", 4, "sh", "-c", "kill -STOP $PPID; "
+                 "for i in $(seq 20); do sleep 0.01; done; kill -CONT $PPID; sleep 0.2")
+    assert "has no stack, as records were lost" in done.stderr

@@ -316,6 +316,18 @@ static bool list_build_ids(struct stream *stream)
 	return true;
 }
 
+static void warn_of_stackless_waits(const struct stream *stream)
+{
+	const char *why = "the waits were too short or the threads may not be read; "
+			  "record as root to get them all";
+
+	if (stream->waits.stackless_ns <= stream->waits.blocked_ns / 10)
+		return;
+	notify(&stream->options.notifier, "%.0f ms of waiting has no stack, as %s",
+	       (double)stream->waits.stackless_ns / 1e6,
+	       stream->tally.ring_lost ? "records were lost; use larger rings (-m)" : why);
+}
+
 int stream_finish(struct stream *stream, struct sonde_recorder_summary *summary,
 		  struct sonde_error *error)
 {
@@ -325,12 +337,7 @@ int stream_finish(struct stream *stream, struct sonde_recorder_summary *summary,
 	int result;
 
 	waits_finish(&stream->waits, NULL);
-	if (stream->waits.stackless_ns > stream->waits.blocked_ns / 10)
-		notify(&stream->options.notifier,
-		       "%.0f ms of waiting has no stack, as the waits were too short or the "
-		       "threads may "
-		       "not be read; record as root to get them all",
-		       (double)stream->waits.stackless_ns / 1e6);
+	warn_of_stackless_waits(stream);
 	/* Reading symbols takes a while, and the samples should survive it. A failure comes back.
 	 */
 	writer_flush(stream->writer, NULL);
