@@ -71,7 +71,7 @@ class Timeline {
     this.canvas.addEventListener('keydown', (event) => this.press(event));
     byId('clear-selection').addEventListener('click',
         () => onSelect({range: null, tracks: new Set()}));
-    const hasGaps = model.profile.events.some((event) => event.gaps?.length);
+    const hasGaps = model.profile.events.some((event) => (event.gaps || []).length);
     showKey('mark-key', MARKS.filter((_, kind) =>
       (model.profile.marks[kind] || []).length || (kind === TRACE_GAP && hasGaps)));
   }
