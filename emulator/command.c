@@ -203,6 +203,16 @@ static void tell_limits(const struct emulator *emulator)
 				 "binfmt_misc; give that program to --emulate itself");
 }
 
+static void tell_device_faults(const struct emulator *emulator)
+{
+	for (size_t i = 0; i < emulator->devices.count; i++) {
+		struct machine_devices *devices = emulator->devices.items[i];
+
+		if (devices->ops->tell)
+			devices->ops->tell(devices, &emulator->notifier);
+	}
+}
+
 int emulator_wait(struct backend_command *command, bool block)
 {
 	struct emulator *emulator = emulator_of(command);
@@ -223,6 +233,7 @@ int emulator_wait(struct backend_command *command, bool block)
 	command->wait_status = emulator->child->wait_status;
 	command->usage = emulator->child->usage;
 	tell_limits(emulator);
+	tell_device_faults(emulator);
 	return result;
 }
 

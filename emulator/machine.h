@@ -90,7 +90,7 @@ struct machine_exception {
 
 struct machine_devices;
 
-/* Any of these may be NULL. All but free() are called on the machine's thread. */
+/* Any of these may be NULL. All but tell() and free() are called on the machine's thread. */
 struct machine_devices_ops {
 	/* Without the core's lock, so it may allocate. Announces a block before any batch has it.
 	 * Numbers are small and nearly dense, but not in order. Returns 0 or -ENOMEM. */
@@ -111,6 +111,8 @@ struct machine_devices_ops {
 	 * been stopped, and those of the new one start next. */
 	void (*switched)(struct machine_devices *devices, int cpu, const struct core_task *task);
 
+	/* Without the lock, once the program has ended. Says what went wrong while it ran. */
+	void (*tell)(struct machine_devices *devices, const struct notifier *notifier);
 	/* Without the lock, after every event has been closed. Frees the set and its PMUs. */
 	void (*free)(struct machine_devices *devices);
 };

@@ -54,3 +54,9 @@ def test_manual_control_names_a_sink_that_does_not_exist(program):
     journey.qemu("arm64")
     done = manual_trace("tmc_etf9", journey.build(program, "arm64", "-static"), status=1)
     assert done.stderr == "there is no sink named 'tmc_etf9'\n"
+
+
+def test_an_event_that_cannot_start_says_why(program):
+    journey.qemu("arm64")
+    done = run(BUILD / "tests/unit/contend_source", journey.build(program, "arm64", "-static"))
+    assert "trace is missing: etm0: it is under manual control" in done.stdout

@@ -71,6 +71,16 @@ size_t coresight_board_room(struct coresight_board *board, int cpu, size_t wante
 	return (frames - MIN(frames, SLACK_FRAMES)) * SURE_BYTES_PER_FRAME;
 }
 
+int coresight_board_fault(struct coresight_board *board, struct sonde_error *error)
+{
+	struct cs_fault fault;
+
+	core_lock(board->system.core);
+	fault = board->pmu.fault;
+	core_unlock(board->system.core);
+	return fault.code ? cs_fault_explain(&fault, error) : 0;
+}
+
 const char *coresight_board_refusal(const struct coresight_board *board)
 {
 	return *board->soc.refusal ? board->soc.refusal : NULL;

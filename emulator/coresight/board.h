@@ -114,6 +114,9 @@ void coresight_board_push(struct coresight_board *board, int cpu, const uint8_t 
  * CPU are kept in hand, for flushes, exceptions and stops. */
 size_t coresight_board_room(struct coresight_board *board, int cpu, size_t wanted_bytes);
 
+/* Without the lock. Returns 0, or the last failure of a device as an event started or stopped. */
+int coresight_board_fault(struct coresight_board *board, struct sonde_error *error);
+
 /* The first programming that a model refused, as "DEVICE: why"; NULL if there was none. */
 const char *coresight_board_refusal(const struct coresight_board *board);
 

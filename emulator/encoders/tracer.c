@@ -91,6 +91,15 @@ static void on_notice(void *context, int cpu, enum etm_notice notice)
 	encoder_start(encoder);
 }
 
+static void tell(struct machine_devices *devices, const struct notifier *notifier)
+{
+	struct sonde_error error;
+
+	if (coresight_board_fault(tracer_of(devices)->board, &error))
+		notify(notifier, "trace is missing: %s%s%s", error.message,
+		       *error.remedy ? "; " : "", error.remedy);
+}
+
 static void free_tracer(struct machine_devices *devices)
 {
 	struct tracer *tracer = tracer_of(devices);
@@ -107,6 +116,7 @@ static const struct machine_devices_ops tracer_ops = {
 	.allow = allow,
 	.run = run,
 	.exception = take_exception,
+	.tell = tell,
 	.free = free_tracer,
 };
 

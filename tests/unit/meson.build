@@ -25,6 +25,7 @@ if cmocka.found()
     'test_timer',
     'sample_emulated',
     'retune_emulated',
+    'contend_source',
   ]
     unit_tests += executable(name, name + '.c', include_directories: internal_includes,
       dependencies: [sonde_static, cmocka], build_by_default: false)
