@@ -204,7 +204,7 @@ int command_decode(int argc, char **argv)
 			 "list only the last N of each source") },
 		{ OPTION(0, "buffer", STRING, &decode.options.buffer, "NAME",
 			 "read only this trace buffer") },
-		{ OPTION(0, "trust-code", FLAG, &decode.options.trust_code, NULL,
+		{ OPTION(0, "trust-code", FLAG, &input->trust_code, NULL,
 			 "walk on where the code contradicts the trace, as OpenCSD does") },
 		{ OPTION(0, "symfs", STRING, &input->symfs, "DIR",
 			 "look for binaries under this folder") },

@@ -80,6 +80,8 @@ void input_arguments_init(struct input_arguments *arguments)
 		{ OPTION(0, "itrace", STRING, &input->itrace, "WHAT",
 			 "make samples of trace: i[PERIOD], b, c, r, e, g[DEPTH], l[COUNT]"),
 		  .implied_value = "" },
+		{ OPTION(0, "trust-code", FLAG, &input->trust_code, NULL,
+			 "walk on where the code contradicts the trace, as OpenCSD does") },
 		{ OPTION(0, "jobs", NUMBER, &input->jobs, "N",
 			 "decode trace on N threads (one for each CPU)") },
 		{ OPTION(0, "max-stack", NUMBER, &input->max_stack, "N",

@@ -66,6 +66,15 @@ def test_callers_are_not_guessed_across_a_gap(traced):
     assert sonde("script", "--itrace=e").stdout.count("instruction trace error") == 1
 
 
+def test_every_view_can_trust_the_code(traced):
+    recording = etm.TraceRecording(traced).trace(etm.Trace(traced).start("leaf").go("N E"))
+    assert not stacks(recording)
+    assert sum(stacks(recording, "--trust-code").values()) == 4
+    assert "does not match" in sonde("report", "--trust-code").stdout
+    words = sonde("script", "--trust-code", "--itrace=i1i", "-F", "ip,sym").stdout.split()
+    assert words[1::2] == ["leaf", "leaf", "leaf", "stub"]
+
+
 def test_endless_recursion_keeps_every_instruction(traced):
     trace = etm.Trace(traced).start("recurse").go("N E " * 40_000)
     found = stacks(etm.TraceRecording(traced).trace(trace))

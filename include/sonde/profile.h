@@ -47,6 +47,9 @@ struct sonde_input {
 	const char *itrace; /* makes samples instead, as perf's --itrace does */
 	bool no_itrace;	    /* leaves the trace out */
 	uint64_t jobs;	    /* threads that decode; the default is one for each CPU */
+	/* Where the code contradicts the trace, count the gap but walk on as OpenCSD does, although
+	 * such instructions cannot have run. */
+	bool trust_code;
 };
 
 struct sonde_profile;

@@ -25,14 +25,11 @@ struct sonde_trace;
 struct sonde_trace_options {
 	size_t size;
 	const char *buffer; /* read only the buffer of this name */
-	/* Where the code contradicts the trace, count the gap but walk on as OpenCSD does, although
-	 * such instructions cannot have run. */
-	bool trust_code;
 };
 
-/* Opens the input's one path. Its symfs, kallsyms, vmlinux, jobs and callbacks apply, and must
- * outlive the trace; its filters do not. Returns 0, -ENODATA if there is no trace,
- * -EINVAL for an unknown buffer or several paths, -EBADMSG, -ENOMEM, or the errno of a failed read.
+/* Opens the input's one path. Its symfs, kallsyms, vmlinux, trust_code, jobs and callbacks apply,
+ * and must outlive the trace; its filters do not. Returns 0, -ENODATA if there is no trace, -EINVAL
+ * for an unknown buffer or several paths, -EBADMSG, -ENOMEM, or the errno of a failed read.
  */
 SONDE_API int sonde_trace_open(const struct sonde_input *input,
 			       const struct sonde_trace_options *options,

@@ -101,6 +101,12 @@ static int note(void *state, const struct reader_item *item, struct sonde_error 
 	return cs_etm_note(state, item, error);
 }
 
+static void set_trust(struct capture *capture, const struct sonde_input *input)
+{
+	for (size_t i = 0; i < capture->sources.count; i++)
+		capture->sources.items[i].config.trust_code = input->trust_code;
+}
+
 static int next(void *state, bool at_end, struct observation *made, struct sonde_error *error)
 {
 	struct cs_etm *etm = state;
@@ -111,6 +117,7 @@ static int next(void *state, bool at_end, struct observation *made, struct sonde
 		etm->ready = true;
 		if (result)
 			return result;
+		set_trust(etm->capture, etm->stream->input);
 		if (etm->found && add_events(etm))
 			return fail_memory(error);
 	}
@@ -238,8 +245,7 @@ int sonde_trace_open(const struct sonde_input *input, const struct sonde_trace_o
 			 : load_recording(&copy, wanted.buffer, &capture, trace, error);
 	if (result || !capture)
 		return result;
-	for (size_t i = 0; i < capture->sources.count; i++)
-		capture->sources.items[i].config.trust_code = wanted.trust_code;
+	set_trust(capture, &copy);
 	if (trace_handle_new(capture,
 			     &(struct trace_jobs){ .threads = copy.jobs,
 						   .progress = copy.progress,
