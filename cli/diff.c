@@ -47,8 +47,10 @@ static int parse(const struct usage *usage, int argc, char **argv, struct diff_a
 			       1;
 		problem =
 			add_recordings(diff->before.count ? &diff->after : &diff->before, argv[at]);
-		if (problem)
-			return -usage_error("diff", "%s", problem) - 1;
+		if (problem) {
+			say("%s", problem);
+			return -STATUS_FAILED - 1;
+		}
 	}
 	if (!diff->before.count != !diff->after.count)
 		return -usage_error("diff", "give a recording from before and one from after") - 1;

@@ -87,12 +87,14 @@ static const char *store_percent(double *target, const char *value)
 	return NULL;
 }
 
+const char option_out_of_memory[] = "out of memory";
+
 const char *string_list_add(struct string_list *list, const char *value)
 {
 	const char **items = reallocarray(list->items, list->count + 1, sizeof(*items));
 
 	if (!items)
-		return "out of memory";
+		return option_out_of_memory;
 	items[list->count++] = value;
 	list->items = items;
 	return NULL;
@@ -142,6 +144,10 @@ static int apply(struct parser *parser, const struct option_spec *option, const 
 			return usage_error(command, "%s needs a value", spelling);
 	}
 	problem = store(option, value ? value : "");
+	if (problem == option_out_of_memory) {
+		say("%s", problem);
+		return STATUS_FAILED;
+	}
 	if (problem)
 		return usage_error(command, "%s%s%s: %s", spelling, value ? " " : "",
 				   value ? value : "", problem);

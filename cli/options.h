@@ -24,6 +24,8 @@ struct string_list {
 
 /* Returns NULL, or what went wrong. */
 const char *string_list_add(struct string_list *list, const char *value);
+/* The one problem with a value that is not wrong usage. */
+extern const char option_out_of_memory[];
 
 struct option_spec {
 	char letter;	  /* or 0 */

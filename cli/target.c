@@ -35,11 +35,11 @@ const char *event_choice_add(void *target, const char *value)
 	char **filters;
 
 	if (!events)
-		return "out of memory";
+		return option_out_of_memory;
 	choice->events = events;
 	filters = reallocarray(choice->filters, choice->count + 1, sizeof(*filters));
 	if (!filters)
-		return "out of memory";
+		return option_out_of_memory;
 	choice->filters = filters;
 	filters[choice->count] = NULL;
 	events[choice->count++] = value;
@@ -57,7 +57,7 @@ const char *event_choice_add_filter(void *target, const char *value)
 	last = &choice->filters[choice->count - 1];
 	if ((*last ? asprintf(&joined, "(%s) && (%s)", *last, value)
 		   : asprintf(&joined, "%s", value)) < 0)
-		return "out of memory";
+		return option_out_of_memory;
 	free(*last);
 	*last = joined;
 	return NULL;

@@ -18,13 +18,10 @@ static int check_regular(const struct stat *status)
 	return S_ISDIR(status->st_mode) ? -EISDIR : -ENODEV;
 }
 
-int file_open_regular(const char *path, struct stat *status)
+static int open_regular(const char *path, struct stat *status)
 {
-	struct stat unused;
 	int fd, result;
 
-	if (!status)
-		status = &unused;
 	/* Look first, as opening a device can act on it, and again, as the name may have moved. */
 	result = stat(path, status) ? negative_code(errno) : check_regular(status);
 	if (result)
@@ -36,6 +33,15 @@ int file_open_regular(const char *path, struct stat *status)
 	if (result)
 		close(fd);
 	return result ? result : fd;
+}
+
+int file_open_regular(const char *path, struct stat *status)
+{
+	struct stat unused;
+	int earlier_errno = errno, fd = open_regular(path, status ? status : &unused);
+
+	errno = earlier_errno;
+	return fd;
 }
 
 int file_read_rest(int fd, size_t limit_bytes, struct buffer *contents)

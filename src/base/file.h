@@ -9,7 +9,8 @@
 #include "base/buffer.h"
 
 /* Opens a regular file for reading and returns its descriptor, or a negative errno: -EISDIR for a
- * directory, -ENODEV for a FIFO, socket or device, which is left unopened. `status` may be NULL. */
+ * directory, -ENODEV for a FIFO, socket or device, which is left unopened. `status` may be NULL.
+ * errno keeps its value, so that a search for files does not hide a failed allocation. */
 int file_open_regular(const char *path, struct stat *status);
 
 /* Makes a file that has no name, in TMPDIR or else in memory. Returns -1 with errno set if not. */

@@ -130,6 +130,8 @@ static void write_out(struct writer *writer, bool holds_records)
 		return;
 	if (!writer->pipe && writer->data_offset)
 		write_header(writer, writer->written_bytes, NULL);
+	if (writer->failure)
+		return;
 	done = write_at(writer, out->bytes, size_bytes, writer->written_bytes);
 	if (done < size_bytes && !writer->pipe) {
 		done = holds_records ? whole_record_bytes(out->bytes, done) : 0;

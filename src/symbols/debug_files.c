@@ -183,6 +183,7 @@ struct binary *image_debug_binary(struct image *image)
 		if (image->info.kind != IMAGE_JIT && image->info.kind != IMAGE_OTHER &&
 		    find_debug_file(image))
 			machine_keep_binary(image->machine, &image->debug);
+		image_check_memory(image);
 	}
 	return image->debug.elf && binary_intact(&image->debug) ? &image->debug : NULL;
 }

@@ -6,6 +6,19 @@ const struct image_info *image_info(const struct image *image)
 	return &image->info;
 }
 
+void image_check_memory(struct image *image)
+{
+	struct machine *machine = image->machine;
+
+	if (errno != ENOMEM || machine->warned_of_memory)
+		return;
+	machine->warned_of_memory = true;
+	notify(&machine->options.notifier,
+	       "memory ran short while %s was read, so names, lines and stacks may be missing or "
+	       "wrong; try again with more memory",
+	       image->info.path);
+}
+
 static bool is_elf_file(const struct image *image)
 {
 	return image->info.kind == IMAGE_FILE || image->info.kind == IMAGE_VDSO;
@@ -54,6 +67,7 @@ struct symtab *image_symtab(struct image *image)
 		jit_symbols_load(image);
 	else if (image->info.kind != IMAGE_OTHER)
 		kernel_symbols_load(image, UINT64_MAX, &image->symbols);
+	image_check_memory(image);
 	return &image->symbols;
 }
 
@@ -127,6 +141,7 @@ const struct symbol *image_symbol(struct image *image, uint64_t offset, uint64_t
 	struct machine *machine = image->machine;
 	const struct symtab *table = NULL;
 	const struct span *span = NULL;
+	const struct symbol *symbol;
 	uint64_t address;
 
 	if (!image_table_address(image, offset, &address))
@@ -145,7 +160,9 @@ const struct symbol *image_symbol(struct image *image, uint64_t offset, uint64_t
 		jit_symbols_refresh(image);
 		span = symtab_find(table, &machine->names, address, time_ns);
 	}
-	return span ? symbol_of(machine, table, span, offset - address) : NULL;
+	symbol = span ? symbol_of(machine, table, span, offset - address) : NULL;
+	image_check_memory(image);
+	return symbol;
 }
 
 bool image_varies(struct image *image)

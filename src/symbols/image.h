@@ -93,6 +93,11 @@ struct timespec image_modified(struct image *image);
 /* Translates an offset to the address that the binary was linked for. Returns false if unknown. */
 bool image_link_address(struct image *image, uint64_t offset, uint64_t *address);
 
+/* libelf and libdw answer "not there" when memory runs out, and so do the functions above; only
+ * errno tells. Whoever has read part of an image calls this, which then warns, once for a machine.
+ * It is no error, because malloc() can also set errno and then succeed in another way. */
+void image_check_memory(struct image *image);
+
 /* Copies code or data from the binary. Returns how many bytes there were. */
 size_t image_read(struct image *image, uint64_t offset, void *bytes, size_t size_bytes);
 

@@ -84,6 +84,7 @@ struct machine {
 	size_t descriptor_count, descriptor_limit;
 	size_t next_to_release;
 	struct debuginfod *debuginfod;
+	bool warned_of_memory;
 };
 
 /* catalog.c: which image a record means. These return NULL when out of memory. */

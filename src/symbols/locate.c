@@ -390,6 +390,7 @@ struct binary *image_binary(struct image *image)
 			machine_keep_binary(image->machine, &image->binary);
 		else
 			binary_close(&image->binary);
+		image_check_memory(image);
 	}
 	if (!image->binary.elf || image->rejected)
 		return NULL;

@@ -28,6 +28,7 @@ int machine_new(const struct machine_options *options, struct machine **machine)
 	*machine = NULL;
 	if (!made)
 		return -ENOMEM;
+	errno = 0; /* for image_check_memory() */
 	made->options = *options;
 	made->names.no_demangle = options->no_demangle;
 	made->tasks.names = &made->names.pool;

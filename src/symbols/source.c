@@ -333,8 +333,8 @@ static struct source_index *get_index(struct image *image, bool lines)
 	return index->info.dwarf ? index : NULL;
 }
 
-size_t image_source(struct image *image, uint64_t offset, bool lines,
-		    struct source_frame frames[SOURCE_FRAMES_MAX])
+static size_t dwarf_source(struct image *image, uint64_t offset, bool lines,
+			   struct source_frame frames[SOURCE_FRAMES_MAX])
 {
 	struct names *names = &image->machine->names;
 	struct scope *scope, *callee = NULL;
@@ -343,8 +343,6 @@ size_t image_source(struct image *image, uint64_t offset, bool lines,
 	uint64_t address;
 	size_t count = 0;
 
-	if (image->info.kind == IMAGE_JIT)
-		return lines ? jitdump_source(image, offset, frames) : 0;
 	if (!image_link_address(image, offset, &address) || !(index = get_index(image, lines)) ||
 	    !(unit = find_unit(index, address)))
 		return 0;
@@ -376,6 +374,19 @@ size_t image_source(struct image *image, uint64_t offset, bool lines,
 			(struct source_frame){ 0 }; /* assembly may have lines and no functions */
 	locate_instruction(names, unit, address, &frames[0]);
 	return count ? count : frames[0].file != NULL;
+}
+
+size_t image_source(struct image *image, uint64_t offset, bool lines,
+		    struct source_frame frames[SOURCE_FRAMES_MAX])
+{
+	size_t count = 0;
+
+	if (image->info.kind != IMAGE_JIT)
+		count = dwarf_source(image, offset, lines, frames);
+	else if (lines)
+		count = jitdump_source(image, offset, frames);
+	image_check_memory(image);
+	return count;
 }
 
 /* Rows of code that the linker discarded lie outside every range that list_units() kept. */

@@ -71,6 +71,7 @@ static Dwarf_Frame *find_row(struct cfi *cfi, const struct site *site, uint64_t 
 			open_table(table, site->image, source);
 		if (table->frames && !dwarf_cfi_addrframe(table->frames, *address, &row))
 			return row;
+		image_check_memory(site->image);
 	}
 	return NULL;
 }
@@ -213,6 +214,7 @@ int cfi_rule(struct cfi *cfi, const struct abi *abi, const struct site *site,
 	if (!compiler.row)
 		return 0;
 	compile_row(&compiler, rule);
+	image_check_memory(site->image);
 	free(compiler.row);
 	return compiler.out_of_memory ? -ENOMEM : 1;
 }

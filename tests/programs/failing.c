@@ -9,7 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
 /* Calls the function that this one stands in front of. */
@@ -89,6 +88,11 @@ void *realloc(void *old, size_t size)
 	return fails(&allocations, ENOMEM) ? NULL : NEXT(realloc, old, size);
 }
 
+void *reallocarray(void *old, size_t count, size_t size)
+{
+	return __builtin_mul_overflow(count, size, &size) ? NULL : realloc(old, size);
+}
+
 void free(void *block)
 {
 	blocks -= !!block;
@@ -108,19 +112,9 @@ ssize_t write(int fd, const void *bytes, size_t size)
 	return write_fails(fd) ? -1 : NEXT(write, fd, bytes, size);
 }
 
-ssize_t writev(int fd, const struct iovec *parts, int count)
-{
-	return write_fails(fd) ? -1 : NEXT(writev, fd, parts, count);
-}
-
 ssize_t pwrite64(int fd, const void *bytes, size_t size, off64_t offset)
 {
 	return write_fails(fd) ? -1 : NEXT(pwrite64, fd, bytes, size, offset);
-}
-
-ssize_t pwritev64(int fd, const struct iovec *parts, int count, off64_t offset)
-{
-	return write_fails(fd) ? -1 : NEXT(pwritev64, fd, parts, count, offset);
 }
 
 int rename(const char *from, const char *to)
