@@ -5,16 +5,22 @@ import re
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import median_high
 from typing import NamedTuple
 
 from ..harness import ROOT, Bench, run
 from ..workloads import sample_count
 
 DEFAULT_SECONDS = 600
-FORKS_PER_BURST = 32
+FORKS_PER_BURST = 24
 BURST_INTERVAL_S = 0.1
-ALLOWED_GROWTH_MB = 2
+# The recorder keeps each distinct address of the samples, to save its symbol. At the lower rate
+# there are next to none, so that what the forks themselves cost is seen.
+FREQUENCIES_HZ = (4000, 5)
+SAMPLE_BYTES = 400
+SLACK_MB = 0.5
 
 
 class Holdings(NamedTuple):
@@ -43,23 +49,34 @@ def watch(command: list[object], seconds: float) -> list[Holdings]:
     return seen
 
 
+def judge(bench: Bench, seen: list[Holdings], samples: int) -> None:
+    """Compares the last fifth of a recording with the second. The first fills the caches."""
+    fifth = len(seen) // 5
+    early, late = (Holdings(median_high(one.descriptors for one in part),
+                            median_high(one.own_mb for one in part))
+                   for part in (seen[fifth:2 * fifth + 1], seen[-fifth:]))
+    job = f"record -g, {len(seen) * FORKS_PER_BURST} forks, {samples} samples"
+    growth_mb, allowed_mb = late.own_mb - early.own_mb, SLACK_MB + samples * SAMPLE_BYTES / 2**20
+    bench.show(f"{job}, descriptors", str(late.descriptors), str(early.descriptors), "", "no more",
+               late.descriptors <= early.descriptors)
+    bench.show(f"{job}, own memory", f"{late.own_mb:.1f} MB", f"{early.own_mb:.1f} MB",
+               f"{growth_mb:+.1f} MB", f"<= +{allowed_mb:.1f} MB", growth_mb <= allowed_mb)
+
+
 def main(bench: Bench) -> None:
     seconds = float(os.environ.get("ENDURANCE_SECONDS", DEFAULT_SECONDS))
     crowd = bench.prepared("crowd", lambda path: run(
         "gcc", "-D_GNU_SOURCE", "-O2", "-pthread", ROOT / "tests/programs/crowd.c", "-o", path))
-    output = bench.folder / "endurance.data"
-    try:
-        seen = watch([bench.sonde, "record", "-g", "-q", "-o", output, "nice", crowd, "forks",
-                      FORKS_PER_BURST], seconds)
-        samples = sample_count(bench, output)
-    finally:
-        output.unlink(missing_ok=True)
-    fifth = max(1, len(seen) // 5)
-    early, late = (Holdings(max(one.descriptors for one in part), max(one.own_mb for one in part))
-                   for part in (seen[:fifth], seen[-fifth:]))
-    print(f"{len(seen) * FORKS_PER_BURST} forks and {samples} samples in {seconds:g} s")
-    bench.show("record -g of forks, descriptors: last fifth against first", str(late.descriptors),
-               str(early.descriptors), "", "no more", late.descriptors <= early.descriptors)
-    bench.show("record -g of forks, own memory: last fifth against first", f"{late.own_mb:.1f} MB",
-               f"{early.own_mb:.1f} MB", f"{late.own_mb - early.own_mb:+.1f} MB",
-               f"<= +{ALLOWED_GROWTH_MB} MB", late.own_mb - early.own_mb <= ALLOWED_GROWTH_MB)
+
+    def record(frequency_hz: int) -> tuple[list[Holdings], int]:
+        output = bench.folder / f"endurance-{frequency_hz}.data"
+        try:
+            return (watch([bench.sonde, "record", "-g", "-q", "-F", frequency_hz, "-o", output,
+                           "nice", crowd, "forks", FORKS_PER_BURST], seconds),
+                    sample_count(bench, output))
+        finally:
+            output.unlink(missing_ok=True)
+
+    with ThreadPoolExecutor() as pool:
+        for seen, samples in pool.map(record, FREQUENCIES_HZ):
+            judge(bench, seen, samples)
