@@ -9,4 +9,5 @@ events_sources += files(
   'strpool.c',
   'table.c',
   'text.c',
+  'utf16.c',
 )

@@ -1,5 +1,4 @@
 /* The source lines that the HTML page shows for hot functions. */
-#include <fnmatch.h>
 #include <inttypes.h>
 
 #include "base/file.h"
@@ -13,11 +12,6 @@ enum {
 	LINE_MAX_BYTES = 240,
 	SOURCE_MAX_BYTES = 32 * 1024 * 1024,
 };
-
-/* A page gets passed around, so a binary must not be able to name just any file for it. */
-#define SOURCE_PATTERN                                                                           \
-	"@(*.@(c|h|cc|hh|cpp|hpp|cxx|hxx|C|tcc|inl|inc|ipp|rs|go|zig|d|S|s|f|f90|m|swift)|/usr/" \
-	"include/*)"
 
 struct hot_line {
 	const char *file; /* interned by the image's machine */
@@ -86,14 +80,30 @@ static int gather_lines(struct sources *sources, uint32_t label)
 	return 0;
 }
 
+/* A page gets passed around, so a binary must not be able to name just any file for it. */
+static bool is_source_path(const char *path)
+{
+	static const char *const suffixes[] = { "c",   "h",   "cc",  "hh",  "cpp",  "hpp",
+						"cxx", "hxx", "C",   "tcc", "inl",  "inc",
+						"ipp", "rs",  "go",  "zig", "d",    "S",
+						"s",   "f",   "f90", "m",   "swift" };
+	static const char headers[] = "/usr/include/";
+	const char *dot = strrchr(path, '.');
+
+	for (size_t i = 0; dot && i < COUNT_OF(suffixes); i++) {
+		if (!strcmp(dot + 1, suffixes[i]))
+			return true;
+	}
+	return !strncmp(path, headers, strlen(headers)) && !strstr(path, "/../");
+}
+
 static void load_text(struct sources *sources, const char *file)
 {
 	if (sources->text_file == file)
 		return;
 	sources->text_file = file;
 	buffer_free(&sources->text);
-	if (!fnmatch(SOURCE_PATTERN, file, FNM_EXTMATCH) &&
-	    file_read(file, SOURCE_MAX_BYTES, &sources->text))
+	if (is_source_path(file) && file_read(file, SOURCE_MAX_BYTES, &sources->text))
 		buffer_free(&sources->text);
 }
 

@@ -215,6 +215,16 @@ static int print_event(struct report *report, const struct sonde_profile *profil
 	return result;
 }
 
+static int explain_failure(int result, struct sonde_error *error)
+{
+	if (result != -E2BIG)
+		return result ? fail_memory(error) : 0;
+	result = fail(error, E2BIG,
+		      "the call graphs are too large to print, as the stacks are so deep");
+	error_remedy(error, "use --max-stack, --no-children or '-g none'");
+	return result;
+}
+
 static int print_report(struct report *report, struct sonde_input *input, struct sonde_error *error)
 {
 	unsigned int detail = report->plan.order.detail;
@@ -240,7 +250,7 @@ static int print_report(struct report *report, struct sonde_input *input, struct
 			result = print_event(report, profile, i);
 	}
 	sonde_profile_free(profile);
-	return result ? fail_memory(error) : 0;
+	return explain_failure(result, error);
 }
 
 static int configure(struct report *report, const struct sonde_report_options *theirs,
@@ -274,8 +284,8 @@ int report_print_tables(struct output *out, const struct sonde_profile *profile,
 	int result = configure(&report, options, error);
 
 	for (uint32_t i = 0; i < profile->events.count && !result; i++) {
-		if (profile->events.items[i].samples && print_event(&report, profile, i))
-			result = fail_memory(error);
+		if (profile->events.items[i].samples)
+			result = explain_failure(print_event(&report, profile, i), error);
 	}
 	return result;
 }

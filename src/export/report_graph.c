@@ -290,6 +290,25 @@ static int print_chains(struct graph_printer *printer)
 	return result;
 }
 
+/* Each frame of a stack has a row, whose graph holds the frames below it. So the graphs grow with
+ * the square of the depth, and a few kilobytes of deep stacks could fill a disk. */
+static bool within_limit(struct graph_printer *printer)
+{
+	const uint64_t frames_always_allowed = 10 * 1000 * 1000, allowed_per_frame = 64;
+	const struct sonde_profile *profile = printer->ranking->profile;
+
+	printer->frames_drawn += printer->tree.nodes.count;
+	if (printer->frames_drawn <= frames_always_allowed)
+		return true;
+	if (!printer->frames_allowed) {
+		printer->frames_allowed = frames_always_allowed;
+		for (size_t i = 0; i < profile->stacks.count; i++)
+			printer->frames_allowed +=
+				allowed_per_frame * profile->stacks.items[i]->depth;
+	}
+	return printer->frames_drawn <= printer->frames_allowed;
+}
+
 int graph_print(struct graph_printer *printer, size_t place)
 {
 	const struct ranking *ranking = printer->ranking;
@@ -300,6 +319,8 @@ int graph_print(struct graph_printer *printer, size_t place)
 		return 0;
 	if (build_tree(printer, place))
 		return -ENOMEM;
+	if (!within_limit(printer))
+		return -E2BIG;
 	if (!printer->tree.nodes.items[0].child_count)
 		return 0;
 	printer->path.count = 0;

@@ -38,6 +38,7 @@ struct graph_printer {
 	const struct graph_style *style;
 	uint64_t total_weight;
 
+	uint64_t frames_drawn, frames_allowed;
 	struct call_tree tree;
 	ARRAY(struct graph_piece) batch; /* the pieces of a run of rows */
 	ARRAY(size_t) batch_ends;	 /* by row: one more than where its pieces end, or zero */
@@ -45,7 +46,7 @@ struct graph_printer {
 };
 
 /* Prints the graph of the row at a place in the sorted ranking. Call it for rising places.
- * Returns 0 or -ENOMEM. */
+ * Returns 0, -ENOMEM, or -E2BIG once the graphs are out of all proportion to the profile. */
 int graph_print(struct graph_printer *printer, size_t place);
 void graph_printer_free(struct graph_printer *printer);
 

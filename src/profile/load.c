@@ -5,6 +5,7 @@
 
 enum {
 	RECENT_CONTEXTS = 64,
+	EVENTS_MAX = 8192,	      /* a view goes through all stacks for each */
 	STACK_COPY_MAX_BYTES = 65528, /* what fits in a record */
 };
 
@@ -241,6 +242,17 @@ static void free_arrays(struct loader *loader)
 	array_free(&loader->states);
 }
 
+static int check_event_count(const struct samples *stream, struct sonde_error *error)
+{
+	int result;
+
+	if (samples_event_count(stream) <= EVENTS_MAX)
+		return 0;
+	result = fail(error, E2BIG, "%s has more than %d events", stream->path, EVENTS_MAX);
+	error_remedy(error, "record fewer at a time, or use 'sonde script'");
+	return result;
+}
+
 static int load_recording(struct sonde_profile *profile, const struct sonde_input *input,
 			  const char *path, struct sonde_error *error)
 {
@@ -253,9 +265,10 @@ static int load_recording(struct sonde_profile *profile, const struct sonde_inpu
 	loader.stream.with_gaps =
 		loader.stream.with_sideband && itrace_makes_samples(&loader.stream.itrace);
 	while (!result && (result = samples_next(&loader.stream, &seen, error)) > 0)
-		result = add_sample(&loader, seen) ? fail_memory(error) : 0;
+		result = check_event_count(&loader.stream, error)
+				 ?: (add_sample(&loader, seen) ? fail_memory(error) : 0);
 	if (!result)
-		result = add_trace(&loader, error);
+		result = check_event_count(&loader.stream, error) ?: add_trace(&loader, error);
 	if (!result && keep_recording(&loader))
 		result = fail_memory(error);
 	if (!result)

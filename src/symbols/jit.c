@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/utf16.h"
 #include "symbols/scan.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -191,27 +192,39 @@ static const char *find_line_end(const char *at, const char *end)
 	return at < end ? at : NULL;
 }
 
+/* Returns how many bytes the whole lines take. */
+static size_t add_map_lines(struct symtab *table, const struct buffer *text)
+{
+	const char *start = (const char *)text->bytes, *end = start + text->size_bytes;
+	const char *at = start, *newline;
+
+	if (!strncmp(at, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
+		at += strlen(BYTE_ORDER_MARK);
+	/* A last line without its newline counts, and is read again if the file grows. */
+	do {
+		newline = find_line_end(at, end);
+		if (!add_map_line(table, at, newline ? newline : end))
+			break;
+		at = newline ? newline + 1 : at;
+	} while (newline);
+	return (size_t)(at - start);
+}
+
 static void read_map(struct image *image)
 {
 	struct jit_file *file = &image->jit->map;
 	struct buffer text = { 0 };
+	int result = lseek(file->fd, (off_t)file->position, SEEK_SET) < 0
+			     ? -EIO
+			     : file_read_rest(file->fd, MAP_MAX_BYTES, &text);
 
-	if (lseek(file->fd, (off_t)file->position, SEEK_SET) >= 0 &&
-	    !file_read_rest(file->fd, MAP_MAX_BYTES, &text)) {
-		const char *start = (const char *)text.bytes, *end = start + text.size_bytes;
-		const char *at = start, *newline;
-
-		if (!strncmp(at, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
-			at += strlen(BYTE_ORDER_MARK);
-		/* A last line without its newline counts, and is read again if the file grows. */
-		do {
-			newline = find_line_end(at, end);
-			if (!add_map_line(&image->symbols, at, newline ? newline : end))
-				break;
-			at = newline ? newline + 1 : at;
-		} while (newline);
-		file->position += (uint64_t)(at - start);
-	}
+	if (result == -EFBIG)
+		notify(&image->machine->options.notifier, "%s is over 1 GiB and is ignored",
+		       image->info.path);
+	else if (!result && (file->position || !utf16_to_utf8(&text)))
+		file->position += add_map_lines(&image->symbols, &text);
+	else if (!result && !text.failed)
+		add_map_lines(&image->symbols, &text);
 	buffer_free(&text);
 }
 

@@ -7,6 +7,7 @@
 struct names {
 	struct strpool pool;
 	struct table demangled; /* by interned linkage name */
+	unsigned int slow_ms;	/* CPU time spent on names that took suspiciously long */
 	bool no_demangle;
 };
 

@@ -227,6 +227,15 @@ int capture_load_snapshot(struct capture *capture, const char *path, const char 
 		else if (!buffer || !strcasecmp(buffer, added.name))
 			result = add_buffer(&loader, i, error);
 	}
+	for (size_t i = 0; !result && !buffer && i < loader.snapshot.devices.count; i++) {
+		const struct snapshot_device *device = &loader.snapshot.devices.items[i];
+		enum trace_protocol protocol;
+
+		if (device->buffer < 0 && find_protocol(device->type, &protocol))
+			notify(&capture->notifier,
+			       "source '%s' is skipped: [source_buffers] connects it to no buffer",
+			       device->name);
+	}
 	snapshot_free(&loader.snapshot);
 	table_free(&loader.files);
 	return result || !buffer ? result : capture_select_buffer(capture, buffer, error);

@@ -4,12 +4,11 @@
 #include <ini.h>
 #include <strings.h>
 
-#include "base/cursor.h"
 #include "base/file.h"
+#include "base/utf16.h"
 
 enum {
 	FILE_MAX_BYTES = 4 << 20,
-	BYTE_ORDER_MARK = 0xfeff,
 };
 
 struct parse {
@@ -21,30 +20,6 @@ struct parse {
 	size_t excess_length;
 	bool failed;
 };
-
-/* Windows calls UTF-16 "Unicode". The result is never longer than twice the original. */
-static void convert_utf16(struct buffer *text)
-{
-	struct cursor cursor = cursor_over(text->bytes, text->size_bytes, false);
-	uint16_t mark = cursor_u16(&cursor);
-	struct buffer narrow = { 0 };
-
-	cursor.swap = mark != BYTE_ORDER_MARK;
-	if (cursor.swap && mark != __builtin_bswap16(BYTE_ORDER_MARK))
-		return;
-	while (cursor_left(&cursor)) {
-		uint16_t unit = cursor_u16(&cursor);
-
-		if (unit >= 0x800)
-			buffer_add_u8(&narrow, 0xe0 | unit >> 12);
-		if (unit >= 0x80)
-			buffer_add_u8(&narrow, (unit >= 0x800 ? 0x80 : 0xc0) | (unit >> 6 & 0x3f));
-		buffer_add_u8(&narrow, unit >= 0x80 ? 0x80 | (unit & 0x3f) : (uint8_t)unit);
-	}
-	buffer_add_u8(&narrow, 0);
-	buffer_free(text);
-	*text = narrow;
-}
 
 static size_t length_without_comment(const char *line, size_t length)
 {
@@ -124,7 +99,7 @@ int ini_file_read(struct ini_file *file, const char *path, struct arena *arena,
 
 	file->path = path;
 	if (!result)
-		convert_utf16(&text);
+		utf16_to_utf8(&text);
 	if (!result && !text.failed) {
 		parse.at = (const char *)text.bytes;
 		parse.at += strncmp(parse.at, "\xef\xbb\xbf", 3) ? 0 : 3;

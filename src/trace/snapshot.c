@@ -221,7 +221,7 @@ static int add_device(struct snapshot *snapshot, const char *file, struct sonde_
 	name = ini_file_get(&device->file, "device", "name");
 	type = ini_file_get(&device->file, "device", "type");
 	class = ini_file_get(&device->file, "device", "class");
-	if (!name)
+	if (!name || !*name)
 		return fail(error, EBADMSG, "%s: [device] has no name", device->file.path);
 	device->name = escaped(snapshot, name);
 	device->type = escaped(snapshot, type ? type : "unknown");
@@ -360,12 +360,16 @@ static int read_parts(struct snapshot *snapshot, const struct ini_file *index,
 	struct ini_file trace = { 0 };
 	int result = 0;
 
-	if (!metadata)
+	if (!metadata || !*metadata)
 		return fail(error, EBADMSG, "%s: [trace] names no metadata, so there is no trace",
 			    index->path);
 	for (size_t i = 0; i < index->entries.count && !result; i++) {
-		if (!strcasecmp(index->entries.items[i].section, "device_list"))
-			result = add_device(snapshot, index->entries.items[i].value, error);
+		const struct ini_entry *entry = &index->entries.items[i];
+
+		if (!strcasecmp(entry->section, "device_list"))
+			result = *entry->value ? add_device(snapshot, entry->value, error)
+					       : fail(error, EBADMSG, "%s: %s names no file",
+						      index->path, entry->key);
 	}
 	if (!result)
 		result = read_ini(snapshot, metadata, &trace, error);
