@@ -9,6 +9,7 @@ events_sources += files(
   'cpus.c',
   'diagnosis.c',
   'encode.c',
+  'hotplug.c',
   'hybrid.c',
   'kernel.c',
   'kernel_calls.c',

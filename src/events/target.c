@@ -185,7 +185,7 @@ static int open_once(struct target *target, struct event_set *set, struct event_
 				       .cgroup_fds = target->cgroup_fds.items,
 				       .cgroup_count = target->cgroup_fds.count };
 	pid_t *tids = calloc(sites.tid_count, sizeof(*tids));
-	int result;
+	int result = 0;
 
 	if (!tids)
 		return fail_memory(error);
@@ -195,10 +195,13 @@ static int open_once(struct target *target, struct event_set *set, struct event_
 	if (per_cpu || target->cpus_chosen || target->kind == TARGET_CPUS) {
 		sites.cpus = target->cpus.items;
 		sites.cpu_count = target->cpus.count;
+		result = hotplug_begin(&target->hotplug, target->backend, &target->cpus,
+				       target->kind == TARGET_CPUS, !target->cpus_chosen);
 	}
 	make_room_for_descriptors(target,
 				  (uint64_t)sites.cpu_count * sites.tid_count * list->all.count);
-	result = event_set_open(set, target->backend, list, &sites, notifier, error);
+	result = result ? fail_memory(error)
+			: event_set_open(set, target->backend, list, &sites, notifier, error);
 	free(tids);
 	return result;
 }
@@ -278,6 +281,7 @@ void target_free(struct target *target)
 		if (target->cgroup_fds.items[i] >= 0)
 			close(target->cgroup_fds.items[i]);
 	}
+	hotplug_free(&target->hotplug);
 	array_free(&target->cgroup_fds);
 	array_free(&target->cpus);
 	array_free(&target->named);

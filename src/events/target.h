@@ -4,6 +4,7 @@
 
 #include <sonde/target.h>
 
+#include "events/hotplug.h"
 #include "events/set.h"
 #include "events/tasks.h"
 
@@ -26,6 +27,7 @@ struct target {
 	enum target_kind kind;
 	struct cpu_list cpus; /* those chosen, or all */
 	bool cpus_chosen;
+	struct hotplug hotplug; /* begun once a set is open on each of those CPUs */
 	ARRAY(struct target_task) named;
 	size_t ended_count; /* so many of the first have ended */
 	/* Sorted by thread ID, in the order of the set's sites. Empty for whole CPUs. */

@@ -244,6 +244,7 @@ int sonde_recorder_start(struct sonde_recorder *recorder, struct sonde_error *er
 static int record(struct sonde_recorder *recorder, struct sonde_error *error)
 {
 	struct rounds_parts parts = { .options = &recorder->options,
+				      .notifier = &recorder->notifier,
 				      .rig = &recorder->rig,
 				      .collector = &recorder->collector,
 				      .worker = recorder->worker,

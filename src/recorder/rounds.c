@@ -24,6 +24,7 @@ struct rounds {
 	uint64_t now_ms;
 	uint64_t passed_ms; /* when the rings were last read */
 	uint64_t enable_ms, switch_ms, revived_ms;
+	uint64_t cpus_seen_ms;
 	bool took_snapshot;
 	uint64_t counted_ms, counted_overflows; /* when losses were last counted */
 };
@@ -124,6 +125,12 @@ static bool last_snapshot_is_due(const struct rounds *rounds)
 	       (flags & SONDE_RECORD_SNAPSHOT && !rounds->took_snapshot);
 }
 
+static void look_at_cpus(struct rounds *rounds)
+{
+	rounds->cpus_seen_ms = rounds->now_ms;
+	hotplug_look(&rounds->parts.target->hotplug, rounds->parts.notifier);
+}
+
 static int loop(struct rounds *rounds)
 {
 	const struct rounds_parts *parts = &rounds->parts;
@@ -142,6 +149,8 @@ static int loop(struct rounds *rounds)
 		result = dump_if_due(rounds, alarms);
 		if (result || has_ended(rounds, alarms))
 			break;
+		if (rounds->now_ms - rounds->cpus_seen_ms >= HOTPLUG_LOOK_MS)
+			look_at_cpus(rounds);
 		if (rounds->watch || rounds->now_ms - rounds->passed_ms >= LAZY_ROUND_MS ||
 		    collector_holds(parts->collector, parts->options->flush_bytes))
 			result = pass(rounds);
@@ -175,6 +184,7 @@ int rounds_run(const struct rounds_parts *parts, struct sonde_error *error)
 	if (!result)
 		result = loop(&rounds);
 	rig_disable(parts->rig);
+	look_at_cpus(&rounds);
 	if (!result && last_snapshot_is_due(&rounds))
 		result = collector_snapshot_trace(parts->collector, &rounds.batch);
 	if (!result)

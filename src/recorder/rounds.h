@@ -8,6 +8,7 @@
 
 struct rounds_parts {
 	const struct sonde_recorder_options *options;
+	const struct notifier *notifier;
 	struct rig *rig;
 	struct collector *collector;
 	struct worker *worker;

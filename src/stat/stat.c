@@ -8,6 +8,7 @@
 #include "core/choose.h"
 #include "emulator/emulator.h"
 
+#define NS_PER_MS 1000000ULL
 #define NS_PER_SECOND 1000000000ULL
 /* How often to look for an end that no descriptor announces. */
 #define LOOK_PERIOD_NS 20000000ULL
@@ -164,6 +165,12 @@ static void look_for_end(struct sonde_stat *stat, bool announced)
 	event_set_enable(&stat->set, false);
 }
 
+static void look_at_cpus(struct sonde_stat *stat)
+{
+	stat->cpus_seen_ns = since_start_ns(stat);
+	hotplug_look(&stat->target.hotplug, &stat->notifier);
+}
+
 static int sleep_for(struct sonde_stat *stat, uint64_t span_ns)
 {
 	struct pollfd end = { .fd = stat->command ? stat->command->poll_fd : -1, .events = POLLIN };
@@ -171,11 +178,16 @@ static int sleep_for(struct sonde_stat *stat, uint64_t span_ns)
 
 	if (end.fd < 0)
 		span_ns = MIN(span_ns, stat->command ? LOOK_PERIOD_NS / 20 : LOOK_PERIOD_NS);
+	if (stat->target.kind == TARGET_CPUS)
+		span_ns = MIN(span_ns, HOTPLUG_LOOK_MS * NS_PER_MS);
 	span = (struct timespec){ .tv_sec = (time_t)MIN(span_ns / NS_PER_SECOND, INT32_MAX),
 				  .tv_nsec = (long)(span_ns % NS_PER_SECOND) };
 	if (ppoll(&end, 1, &span, NULL) < 0)
 		return negative_code(errno);
 	look_for_end(stat, end.revents);
+	if (!stat->ended &&
+	    since_start_ns(stat) - stat->cpus_seen_ns >= HOTPLUG_LOOK_MS * NS_PER_MS)
+		look_at_cpus(stat);
 	return 0;
 }
 
@@ -239,6 +251,7 @@ int sonde_stat_read(struct sonde_stat *stat, const struct sonde_stat_reading **r
 	}
 	read_usages(stat);
 	result = stat_read_rows(stat, error);
+	look_at_cpus(stat);
 	keep_usages(stat);
 	stat->covered_from_ns = made->time_ns;
 	*reading = made;

@@ -33,9 +33,10 @@ struct sonde_stat {
 	bool started;
 	bool counting; /* the delay is over */
 	bool ended;
-	uint64_t start_ns; /* on the monotonic clock; the next two count from it */
+	uint64_t start_ns; /* on the monotonic clock; the next three count from it */
 	uint64_t covered_from_ns;
 	uint64_t end_ns;
+	uint64_t cpus_seen_ns;
 
 	ARRAY(struct stat_usage) usages; /* by thread; empty unless some event needs them */
 	struct task_usage first_thread;	 /* of the command, at its end */

@@ -166,6 +166,28 @@ TEST(all_cpus_are_summed_without_inheritance)
 	}
 }
 
+TEST(a_cpu_that_runs_without_events_is_reported_once)
+{
+	char old[PATH_MAX], aside[PATH_MAX];
+
+	put_file(fake.root, "sys/devices/system/cpu/cpu1/topology/core_id", "1");
+	fake.target.all_cpus = 1;
+	count("cs", SONDE_STAT_TOTAL, 1);
+	snprintf(old, sizeof(old), "%s/sys/devices/system/cpu/cpu1", fake.root);
+	snprintf(aside, sizeof(aside), "%s/gone", fake.root);
+	require(!rename(old, aside));
+	put_file(fake.root, "sys/devices/system/cpu/online", "0,2-3");
+	read_counts(1);
+	assert_int_equal(fake.notice_count, 0);
+
+	put_file(fake.root, "sys/devices/system/cpu/cpu1/topology/core_id", "1");
+	put_file(fake.root, "sys/devices/system/cpu/online", "0-4");
+	for (int reading = 0; reading < 2; reading++) {
+		read_counts(1);
+		assert_int_equal(fake.notice_count, 2);
+	}
+}
+
 TEST(chosen_cpus_get_rows_where_the_pmu_reaches)
 {
 	const struct sonde_stat_count *const *counts;
@@ -295,6 +317,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		WITH_MACHINE(all_cpus_are_summed_without_inheritance),
+		WITH_MACHINE(a_cpu_that_runs_without_events_is_reported_once),
 		WITH_MACHINE(chosen_cpus_get_rows_where_the_pmu_reaches),
 		WITH_MACHINE(cgroups_go_with_their_events),
 		WITH_MACHINE(partly_scheduled_counts_are_scaled_and_marked),
