@@ -73,8 +73,26 @@ static bool find_text(const char *root, struct kernel_part *text)
 	return text->start;
 }
 
-static bool find_modules(const char *root, struct kernel_parts *modules)
+/* On s390x a module begins with tables of any size, and readers expect it to begin with its code.
+ */
+static void skip_to_code(const char *root, const char *name, struct kernel_part *module)
 {
+	char path[PATH_MAX], line[LINE_BYTES];
+	uint64_t gap_bytes;
+
+	snprintf(path, sizeof(path), "%s/sys/module/%s/sections/.text", root, name);
+	if (file_read_line(path, line, sizeof(line)))
+		return;
+	gap_bytes = strtoull(line, NULL, 16) - module->start;
+	if (gap_bytes < module->size_bytes) {
+		module->start += gap_bytes;
+		module->size_bytes -= gap_bytes;
+	}
+}
+
+static bool find_modules(const struct backend *backend, struct kernel_parts *modules)
+{
+	const char *root = backend->root;
 	FILE *file = open_in_proc(root, "modules");
 	char line[4 * LINE_BYTES], name[64], path[PATH_MAX];
 	bool fits = true;
@@ -90,6 +108,8 @@ static bool find_modules(const char *root, struct kernel_parts *modules)
 		snprintf(path, sizeof(path), "%s/sys/module/%s/notes/.note.gnu.build-id", root,
 			 name);
 		module.build_id = read_build_id(path);
+		if (backend->arch == ARCH_S390X)
+			skip_to_code(root, name, &module);
 		fits = array_push(&modules->all, module);
 	}
 	if (file)
@@ -132,20 +152,20 @@ static int add_part(struct archive *archive, const struct kernel_part *part,
 	return archive_add_own(archive, &sideband, error);
 }
 
-int existing_kernel(struct archive *archive, const char *root, const struct notifier *notifier,
-		    struct sonde_error *error)
+int existing_kernel(struct archive *archive, const struct backend *backend,
+		    const struct notifier *notifier, struct sonde_error *error)
 {
 	struct kernel_parts modules = { 0 };
 	struct kernel_part text = { 0 };
 	int result;
 
-	if (!find_text(root, &text)) {
+	if (!find_text(backend->root, &text)) {
 		notify(notifier,
 		       "kernel functions will have no names, as /proc/kallsyms hides their "
 		       "addresses; get CAP_SYSLOG, or lower kernel.kptr_restrict");
 		return 0;
 	}
-	result = find_modules(root, &modules) ? 0 : fail_memory(error);
+	result = find_modules(backend, &modules) ? 0 : fail_memory(error);
 	array_sort(&modules.all, compare_parts);
 	if (!result)
 		result = add_part(archive, &text, &modules, false, error);

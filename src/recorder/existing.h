@@ -6,8 +6,8 @@
 #include "recorder/archive.h"
 
 /* Adds the mappings of the kernel and its modules, or a notice if their addresses are hidden. */
-int existing_kernel(struct archive *archive, const char *root, const struct notifier *notifier,
-		    struct sonde_error *error);
+int existing_kernel(struct archive *archive, const struct backend *backend,
+		    const struct notifier *notifier, struct sonde_error *error);
 
 /* Names a launched command for the moments before its exec does. */
 int existing_command(struct archive *archive, pid_t pid, const char *program,

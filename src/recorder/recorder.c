@@ -160,8 +160,8 @@ static int begin_file(struct sonde_recorder *recorder, struct sonde_error *error
 			     ?: describe_trace(recorder, error);
 
 	if (!result && !recorder->backend->user_samples_only && watches_kernel(&recorder->rig.list))
-		result = existing_kernel(recorder->archive, recorder->backend->root,
-					 &recorder->notifier, error);
+		result = existing_kernel(recorder->archive, recorder->backend, &recorder->notifier,
+					 error);
 	if (!result && recorder->target.kind == TARGET_COMMAND)
 		result = existing_command(recorder->archive, recorder->command->pid,
 					  recorder->options.command[0], error);
