@@ -52,6 +52,15 @@ static void choose_rate(const struct plan *plan, struct event *event, uint64_t h
 		attr->sample_type |= PERF_SAMPLE_PERIOD;
 }
 
+/* Frame pointers pass over the caller of a function without a frame. The core gives registers only
+ * for a command. */
+static uint64_t leaf_registers(const struct plan *plan)
+{
+	if (plan->backend->user_samples_only && plan->target->kind != TARGET_COMMAND)
+		return 0;
+	return unwind_leaf_register_mask(plan->backend->arch);
+}
+
 static void choose_call_graph(const struct plan *plan, struct attr *attr)
 {
 	uint32_t mode = plan->options->call_graph;
@@ -74,6 +83,9 @@ static void choose_call_graph(const struct plan *plan, struct attr *attr)
 		attr->sample_regs_user = registers;
 		if (mode == SONDE_CALL_GRAPH_DWARF)
 			attr->flags |= ATTR_EXCLUDE_CALLCHAIN_USER;
+	} else if (leaf_registers(plan)) {
+		attr->sample_type |= PERF_SAMPLE_REGS_USER;
+		attr->sample_regs_user = leaf_registers(plan);
 	}
 }
 

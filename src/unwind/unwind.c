@@ -42,6 +42,13 @@ void unwinder_free(struct unwinder *unwinder)
 	free(unwinder);
 }
 
+uint64_t unwind_leaf_register_mask(enum arch arch)
+{
+	const struct abi *abi = abi_of(arch);
+
+	return abi && abi->before_record ? UINT64_C(1) << abi->perf_registers[abi->link] : 0;
+}
+
 uint64_t unwind_register_mask(enum arch arch)
 {
 	const struct abi *abi = abi_of(arch);

@@ -16,6 +16,8 @@ void unwinder_free(struct unwinder *unwinder);
 
 /* Returns the sample_regs_user that unwinding needs, or 0 for an unknown architecture. */
 uint64_t unwind_register_mask(enum arch arch);
+/* Returns those that complete a chain of frame pointers: the link register, or none. */
+uint64_t unwind_leaf_register_mask(enum arch arch);
 
 /* For a thread of which only the stack pointer and the address are known. The first gives all the
  * registers of unwind_register_mask(), so that they can be stored; the second then takes away those
