@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Registers go by their DWARF numbers. Only the general ones are followed. */
+/* Registers go by their DWARF numbers. Only those that can hold addresses are followed. */
 #define REGISTERS_MAX 32
 #define NO_REGISTER 63
 

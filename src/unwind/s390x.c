@@ -3,10 +3,14 @@
 enum {
 	R14 = 14,
 	R15,
-	REGISTER_COUNT
+	GENERAL_COUNT,
+	/* A function that calls nothing saves general registers in f0 to f7, and not on the stack.
+	 */
+	REGISTER_COUNT = GENERAL_COUNT + 8
 };
 
 #define WORD_BYTES 8
+#define PERF_S390_F(number) (16 + (number))
 #define PERF_S390_PC 33
 #define DWARF_PSW_ADDRESS 65
 /* The area at the bottom of every frame, where the callee saves registers. */
@@ -35,7 +39,7 @@ static bool recognize(const struct site *site, struct rule *rule)
 		return false;
 	rule->kind = RULE_STEP;
 	rule->signal = true;
-	for (int number = 0; number < REGISTER_COUNT; number++)
+	for (int number = 0; number < GENERAL_COUNT; number++)
 		rule_save(rule, number, location_at_cfa(number * WORD_BYTES));
 	rule->return_address = location_at_cfa(-WORD_BYTES);
 	return true;
@@ -54,7 +58,9 @@ const struct abi abi_s390x = {
 	.arch = ARCH_S390X,
 	.word_bytes = WORD_BYTES,
 	.register_count = REGISTER_COUNT,
-	.perf_registers = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, R14, R15 },
+	.perf_registers = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, R14, R15,
+			    PERF_S390_F(0), PERF_S390_F(2), PERF_S390_F(4), PERF_S390_F(6),
+			    PERF_S390_F(1), PERF_S390_F(3), PERF_S390_F(5), PERF_S390_F(7) },
 	.perf_pc = PERF_S390_PC,
 	.pc = DWARF_PSW_ADDRESS,
 	.sp = R15,

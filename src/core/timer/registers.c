@@ -17,6 +17,7 @@
 #define THUMB_SVC 0xdf00U
 #define ARM_CPSR_THUMB 0x20U
 #define S390_CALL_NUMBER_MASK 0xffffU
+#define PERF_S390_F0 16
 
 /* clang-format off */
 enum { X64_R15, X64_R14, X64_R13, X64_R12, X64_BP, X64_BX, X64_R11, X64_R10, X64_R9, X64_R8, X64_AX,
@@ -96,7 +97,7 @@ bool tracee_registers_decode(enum arch kernel, const void *bytes, size_t size_by
 
 		if (layouts[i].kernel != kernel || set_bytes(layout) != size_bytes)
 			continue;
-		registers->layout = layout;
+		*registers = (struct tracee_registers){ .layout = layout };
 		for (size_t word = 0; word < layout->word_count; word++)
 			registers->words[word] =
 				layout->word_bytes == 8 ? cursor_u64(&cursor) : cursor_u32(&cursor);
@@ -118,7 +119,13 @@ bool tracee_registers_get(enum arch kernel, pid_t tid, struct tracee_registers *
 	uint64_t set[TRACEE_WORDS_MAX];
 	size_t size_bytes = transfer(PTRACE_GETREGSET, tid, NT_PRSTATUS, set, sizeof(set));
 
-	return size_bytes && tracee_registers_decode(kernel, set, size_bytes, registers);
+	if (!size_bytes || !tracee_registers_decode(kernel, set, size_bytes, registers))
+		return false;
+	/* The control register comes first. */
+	if (registers->layout == &s390x &&
+	    transfer(PTRACE_GETREGSET, tid, NT_PRFPREG, set, sizeof(set)))
+		memcpy(registers->floats, set + 1, sizeof(registers->floats));
+	return true;
 }
 
 bool tracee_registers_set(pid_t tid, const struct tracee_registers *registers)
@@ -140,6 +147,8 @@ void tracee_registers_for_perf(const struct tracee_registers *registers, uint64_
 	for (size_t i = 0; i < layout->perf_count; i++)
 		values[i] =
 			layout->perf_words[i] == NONE ? 0 : registers->words[layout->perf_words[i]];
+	if (layout == &s390x)
+		memcpy(values + PERF_S390_F0, registers->floats, sizeof(registers->floats));
 }
 
 static int64_t signed_word(const struct tracee_registers *registers, uint8_t word)

@@ -11,6 +11,7 @@
 
 #define TRACEE_WORDS_MAX 34
 #define TRACEE_CALL_ARGUMENTS 4
+#define TRACEE_FLOATS 16
 
 /* Where things are in the words of NT_PRSTATUS. */
 struct tracee_layout {
@@ -29,6 +30,7 @@ struct tracee_layout {
 struct tracee_registers {
 	const struct tracee_layout *layout;
 	uint64_t words[TRACEE_WORDS_MAX];
+	uint64_t floats[TRACEE_FLOATS]; /* only on s390x, where they can hold general registers */
 };
 
 struct tracee_call {
