@@ -7,7 +7,7 @@ TESTS ?= -n 3 --dist loadfile
 FUZZ_SECONDS ?= 600
 MUTANTS ?= 10000
 
-.PHONY: all demo demo-trace test test-sanitized fuzz lint format bench install deb clean
+.PHONY: all demo demo-trace test test-sanitized test-cross fuzz lint format bench install deb clean
 
 all: $(BUILD)/build.ninja
 	@ninja -C $(BUILD)
@@ -49,6 +49,11 @@ fuzz:
 	@ninja -C build-fuzz fuzz-targets
 	@$(PYTHON) -m support.campaign build-fuzz --seconds $(FUZZ_SECONDS) $(TARGETS)
 	@$(PYTHON) -m support.mutants --count $(MUTANTS)
+
+test-cross:
+	@tools/install-packages build test cross guest
+	@$(MAKE) --no-print-directory all
+	@SONDE_BUILD=$(BUILD) PYTHON=$(PYTHON) tools/cross/test $(TESTS)
 
 lint:
 	@tools/install-packages build test lint

@@ -12,8 +12,15 @@
 #include <time.h>
 #include <unistd.h>
 
+/* An emulated machine gets less to do. */
+#ifndef SHRINK
+#define SHRINK 1
+#endif
+
 enum {
-	CHUNK_BYTES = 4 << 20
+	CHUNK_BYTES = (4 << 20) / SHRINK,
+	RALLY_STROKES = 5000 / SHRINK,
+	SHELL_STEPS = 20000 / SHRINK,
 };
 
 static volatile sig_atomic_t deliveries, wrong_details;
@@ -58,7 +65,7 @@ static void *play(void *argument)
 	char ball;
 
 	epoll_ctl(fd, EPOLL_CTL_ADD, rally->in[0], &event);
-	for (int i = 0; i < 5000; i++) {
+	for (int i = 0; i < RALLY_STROKES; i++) {
 		rally->failures += write(rally->out[1], "", 1) != 1;
 		rally->failures += epoll_wait(fd, &event, 1, 100000) != 1;
 		rally->failures += read(rally->in[0], &ball, 1) != 1;
@@ -220,9 +227,12 @@ static void vforks(void)
 
 static void *exec_shell(void *unused)
 {
+	char steps[16];
+
 	spin(10);
-	execlp("sh", "sh", "-c",
-	       "i=0; while [ $i -lt 20000 ]; do i=$((i+1)); done; echo $i; exit 5", NULL);
+	snprintf(steps, sizeof(steps), "%d", SHELL_STEPS);
+	execlp("sh", "sh", "-c", "i=0; while [ $i -lt $0 ]; do i=$((i+1)); done; echo $i; exit 5",
+	       steps, NULL);
 	return unused;
 }
 

@@ -5,9 +5,9 @@
 
 #define KEEP_APART __attribute__((noinline))
 
-enum {
-	STEPS_PER_PART = 40 * 1000 * 1000
-};
+#ifndef STEPS_PER_PART
+#define STEPS_PER_PART (40L * 1000 * 1000)
+#endif
 
 static volatile unsigned long sink;
 
