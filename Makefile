@@ -50,6 +50,7 @@ fuzz:
 	@$(PYTHON) -m support.campaign build-fuzz --seconds $(FUZZ_SECONDS) $(TARGETS)
 	@$(PYTHON) -m support.mutants --count $(MUTANTS)
 
+test-cross: TESTS = tests/guest
 test-cross:
 	@tools/install-packages build test cross guest
 	@$(MAKE) --no-print-directory all
