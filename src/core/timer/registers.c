@@ -208,8 +208,9 @@ bool tracee_leaves_call(pid_t tid, const struct tracee_registers *registers)
 }
 
 /* The result has replaced x0, and no register set has the kernel's copy. /proc shows it, though
- * only while the kernel takes the task to be in a call. */
-static bool find_original_x0(pid_t tid, int number, uint64_t *x0)
+ * only while the kernel takes the task to be in a call. Kernels that keep the copy in step with a
+ * tracer's changes overwrite it with the result at that moment, and then it is lost. */
+static bool find_original_x0(pid_t tid, int number, uint64_t result, uint64_t *x0)
 {
 	char path[64], line[256], *rest;
 	int none = -1, failed;
@@ -222,7 +223,7 @@ static bool find_original_x0(pid_t tid, int number, uint64_t *x0)
 	if (failed || strtol(line, &rest, 10) != number || rest == line)
 		return false;
 	*x0 = strtoull(rest, NULL, 16);
-	return true;
+	return *x0 != result;
 }
 
 bool tracee_call_get(pid_t tid, const struct tracee_registers *registers, struct tracee_call *call)
@@ -231,8 +232,9 @@ bool tracee_call_get(pid_t tid, const struct tracee_registers *registers, struct
 	call->result = tracee_result(registers);
 	for (size_t i = 0; i < TRACEE_CALL_ARGUMENTS; i++)
 		call->arguments[i] = registers->words[registers->layout->arguments[i]];
-	return call->number >= 0 && (registers->layout != &arm64 ||
-				     find_original_x0(tid, (int)call->number, call->arguments));
+	return call->number >= 0 &&
+	       (registers->layout != &arm64 ||
+		find_original_x0(tid, (int)call->number, (uint64_t)call->result, call->arguments));
 }
 
 void tracee_call_repeat(struct tracee_registers *registers, const struct tracee_call *call)
