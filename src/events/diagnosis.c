@@ -205,6 +205,13 @@ static enum obstacle diagnose_unsupported(const struct backend_failure *failure,
 		return blame(OBSTACLE_NO_PMU, error, code,
 			     "this machine has no hardware counter for it",
 			     "use cpu-clock, or give a virtual machine a PMU");
+	/* The unified hierarchy gives out perf_event only once any controller has been turned on.
+	 */
+	if (code == ENOENT && failure->target.flags & PERF_FLAG_PID_CGROUP &&
+	    (attr->type == PERF_TYPE_SOFTWARE || attr->type == PERF_TYPE_TRACEPOINT))
+		return blame(OBSTACLE_NO_PMU, error, code,
+			     "the cgroup is gone, or has no perf_event controller",
+			     "write +pids to cgroup.subtree_control in the folders above it");
 	return blame(OBSTACLE_NO_PMU, error, code, "no PMU of this kernel offers it", "");
 }
 
