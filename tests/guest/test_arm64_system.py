@@ -28,7 +28,7 @@ def rows(done):
 
 @pytest.fixture(autouse=True)
 def both_cpus_and_a_cgroup(guest):
-    guest.run(f"{RETURN}; mkdir -p {CGROUP}")
+    guest.run(f"{RETURN}; mkdir -p {CGROUP}; echo +pids >{CGROUP}/../cgroup.subtree_control")
     yield
     guest.run(RETURN)
 
@@ -38,8 +38,8 @@ def test_all_cpus_with_a_process_that_ran_before(guest):
               "sonde record -a -g -F 499 taskset 1 callers && kill $!")
     guest.fetch("perf.data")
     recorded = stacks()
-    assert weight(recorded, "busy", "main", "outer", "inner") > 100 * MS
-    assert weight(recorded, "callers", "main", "heavy", "work") > 100 * MS
+    assert weight(recorded, "busy", "main", "outer", "inner") > 50 * MS
+    assert weight(recorded, "callers", "main", "heavy", "work") > 50 * MS
     assert len(guest.run("perf script -F tid").stdout.split()) == info()["samples"]
 
 

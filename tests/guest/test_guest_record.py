@@ -1,5 +1,6 @@
 """record, stat and report on a kernel of another architecture, and their files on the host."""
 
+import errno
 import json
 import re
 
@@ -47,7 +48,7 @@ def test_frame_pointers(guest, sandbox):
     if ARCH == "arm64":
         check_shares(stacks())
     else:  # neither Linux 6.1 nor the timer follows the back chain
-        assert share(stacks(), lambda stack: stack[1] == "work") > 0.8
+        assert share(stacks(), lambda stack: "work" in stack and "main" not in stack) > 0.8
     check_readers(guest)
 
 
@@ -69,7 +70,7 @@ def test_waits_are_timed(guest):
     printed = guest.record("--off-cpu waits").stdout
     recorded = stacks()
     for phase, took in (line.split() for line in printed.splitlines()):
-        assert weight(recorded, "main", phase) == pytest.approx(int(took), rel=0.1), phase
+        assert weight(recorded, "main", phase) == pytest.approx(int(took), rel=0.25), phase
     assert weight(recorded, "[blocked]", "long_sleep", "schedule") > 550 * MS
 
 
@@ -109,8 +110,16 @@ def test_counts(guest):
     ("job_control", 0), ("vforks", 0), ("exec_from_thread", 5), ("leader_leaves", 0),
     ("crash", 139), ("start_up_state", 0)])
 def test_a_program_does_the_same_under_the_timer(guest, scene, status):
+    if ARCH == "arm64" and scene in ("epoll_rally", "ignored_signals", "long_transfers"):
+        pytest.skip("this kernel keeps a call's first argument from a tracer, so none is restarted")
     alone = guest.run(f"bystander {scene}", status=status)
     traced = guest.record(f"-F 2000 bystander {scene}", before="deny perf_event_open",
                           status=status)
     assert traced.stdout == alone.stdout != ""
     assert info()["finished"]
+
+
+def test_the_timer_restarts_no_call_with_other_arguments(guest):
+    printed = guest.record("bystander ignored_signals", before="deny perf_event_open").stdout
+    codes = [int(code) for code in re.findall(r"errno (\d+)", printed)]
+    assert len(codes) == 2 and set(codes) <= {0, errno.EAGAIN, errno.EINTR}

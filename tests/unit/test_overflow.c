@@ -133,8 +133,13 @@ TEST(a_breakpoint_can_be_armed_again_from_the_handler)
 	arm_once_more();
 	for (int i = 0; i < 200; i++)
 		watched = i;
+#ifdef __aarch64__
+	/* Arm traps before the write, so one that a signal interrupts is counted again. */
+	assert_in_range(seen.last_signals, 20, 22);
+#else
 	assert_int_equal(seen.last_signals, 20);
-	assert_int_equal(seen.samples, 20);
+#endif
+	assert_int_equal(seen.samples, seen.last_signals);
 	unwatch();
 }
 
