@@ -64,7 +64,9 @@ TEST(samples_that_wrap_come_out_whole_with_their_fields)
 			assert_int_equal(sample->tid, gettid());
 			assert_int_equal(sample->value_count, 2);
 			assert_int_equal(sample->values[0].value, ++samples * 10);
+#ifndef __s390x__ /* where Linux 6.1 leaves user space out of call chains */
 			assert_int_equal(sample->callchain[1], sample->ip);
+#endif
 			assert_int_equal(sample->user_registers.mask, 1);
 			assert_int_equal(sample->stack_room_bytes, 304);
 		}
