@@ -20,7 +20,7 @@ static uint64_t life_of(const struct backend *backend, int cpu)
 int hotplug_begin(struct hotplug *hotplug, struct backend *backend, const struct cpu_list *cpus,
 		  bool whole_cpus, bool wants_all)
 {
-	hotplug_free(hotplug);
+	hotplug->known.count = 0;
 	for (size_t i = 0; i < cpus->count; i++) {
 		/* A task's events stay with the task, and work again when their CPU is back. */
 		struct hotplug_cpu cpu = { cpus->items[i],

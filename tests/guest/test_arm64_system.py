@@ -34,8 +34,9 @@ def both_cpus_and_a_cgroup(guest):
 
 
 def test_all_cpus_with_a_process_that_ran_before(guest):
+    # All on one CPU, because QEMU gives two busy ones long and uneven turns.
     guest.run("taskset 2 busy forever >/dev/null & "
-              "sonde record -a -g -F 499 taskset 1 callers && kill $!")
+              f"taskset 2 sonde record -a -g {CLOCK} callers && kill $!")
     guest.fetch("perf.data")
     recorded = stacks()
     assert weight(recorded, "busy", "main", "outer", "inner") > 50 * MS

@@ -18,7 +18,7 @@ ARCH = os.environ.get("SONDE_GUEST", "arm64")
 FOLDER = ROOT / "build-cross" / ARCH
 SYSROOT = FOLDER / "root"
 CPU = {"arm64": "aarch64", "s390x": "s390x"}[ARCH]
-TIMEOUT_SECONDS = 120
+TIMEOUT_SECONDS = 180
 
 # QEMU's own algorithm for pointer authentication is many times faster than the architecture's.
 MACHINE, CONSOLE, BUS = {
