@@ -80,3 +80,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes)
 	free(input.stack);
 	return 0;
 }
+
+/* libelf 0.188 loses its copy of a string table whose section header is damaged. */
+const char *known_leaks(void) __asm__("__lsan_default_suppressions");
+
+const char *known_leaks(void)
+{
+	return "leak:libelf.so";
+}

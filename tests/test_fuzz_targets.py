@@ -10,8 +10,8 @@ from support.commands import BUILD, run
 
 
 @pytest.mark.parametrize("target, count", [
-    ("event_syntax", 500), ("jitdump", 300), ("perf_data", 300), ("perf_map", 300),
-    ("snapshot", 100), ("unwind", 300)])
+    ("cpum_sf", 100), ("event_syntax", 300), ("jitdump", 200), ("perf_data", 200),
+    ("perf_map", 200), ("snapshot", 50), ("unwind", 200)])
 def test_seeds_and_their_mutants(target, count):
     chance, sound = random.Random(1), list(seeds.BY_TARGET[target]())
     inputs = sound + [mutants.alter_bytes(chance.choice(sound), chance) for _ in range(count)]

@@ -33,7 +33,8 @@ def shown_names(*names):
 
 def doubling_type(levels):
     """A<A<...>, A<...>>, in which each level refers back to the one inside it."""
-    return "1AI" + "S0_I" * levels + "iiE" + "".join(f"S{digit}_E" for digit in DIGITS[1:levels + 1])
+    references = "".join(f"S{digit}_E" for digit in DIGITS[1:levels + 1])
+    return "1AI" + "S0_I" * levels + "iiE" + references
 
 
 @pytest.mark.parametrize("name", [
@@ -109,7 +110,8 @@ def test_a_page_does_not_quote_a_file_that_is_no_source(tmp_path):
 
 
 @pytest.mark.parametrize("kind", NON_FILES)
-@pytest.mark.parametrize("victim", ["snapshot.ini", "core.ini", "trace.ini", "trace.bin", "code.bin"])
+@pytest.mark.parametrize("victim",
+                         ["snapshot.ini", "core.ini", "trace.ini", "trace.bin", "code.bin"])
 def test_parts_of_a_snapshot_that_are_no_files(kind, victim):
     folder = next(seeds.snapshots())
     (folder / victim).unlink()

@@ -68,7 +68,8 @@ static inline const uint8_t *cursor_take(struct cursor *cursor, uint64_t size_by
 		cursor->overrun = true;
 		return NULL;
 	}
-	cursor->at += size_bytes;
+	if (size_bytes) /* an empty cursor may be over NULL */
+		cursor->at += size_bytes;
 	return start;
 }
 

@@ -41,7 +41,8 @@ static void add_text(const char *text, size_t length, void *context)
 	/* The callback interfaces have no other way to stop, and keep their state on the stack. */
 	if (length > sizeof(output->text) - output->length)
 		longjmp(output->too_long, 1);
-	memcpy(output->text + output->length, text, length);
+	if (length) /* an empty Rust identifier has no text */
+		memcpy(output->text + output->length, text, length);
 	output->length += length;
 }
 

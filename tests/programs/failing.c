@@ -56,6 +56,10 @@ static bool fails(struct series *series, int code)
 
 static void *counted(void *block)
 {
+	/* dlsym() frees its last message, so the next free() must be known before there is one. */
+	void *volatile nothing = NULL;
+
+	free(nothing);
 	blocks += !!block;
 	return block;
 }
@@ -65,9 +69,9 @@ void *malloc(size_t size)
 	return fails(&allocations, ENOMEM) ? NULL : counted(NEXT(malloc, size));
 }
 
-void *calloc(size_t count, size_t size)
+void *calloc(size_t nmemb, size_t size)
 {
-	return fails(&allocations, ENOMEM) ? NULL : counted(NEXT(calloc, count, size));
+	return fails(&allocations, ENOMEM) ? NULL : counted(NEXT(calloc, nmemb, size));
 }
 
 void *aligned_alloc(size_t alignment, size_t size)
@@ -75,28 +79,28 @@ void *aligned_alloc(size_t alignment, size_t size)
 	return fails(&allocations, ENOMEM) ? NULL : counted(NEXT(aligned_alloc, alignment, size));
 }
 
-int posix_memalign(void **block, size_t alignment, size_t size)
+int posix_memalign(void **memptr, size_t alignment, size_t size)
 {
-	*block = aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
-	return *block ? 0 : ENOMEM;
+	*memptr = aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+	return *memptr ? 0 : ENOMEM;
 }
 
-void *realloc(void *old, size_t size)
+void *realloc(void *ptr, size_t size)
 {
-	if (!old)
+	if (!ptr)
 		return malloc(size);
-	return fails(&allocations, ENOMEM) ? NULL : NEXT(realloc, old, size);
+	return fails(&allocations, ENOMEM) ? NULL : NEXT(realloc, ptr, size);
 }
 
-void *reallocarray(void *old, size_t count, size_t size)
+void *reallocarray(void *ptr, size_t nmemb, size_t size)
 {
-	return __builtin_mul_overflow(count, size, &size) ? NULL : realloc(old, size);
+	return __builtin_mul_overflow(nmemb, size, &size) ? NULL : realloc(ptr, size);
 }
 
-void free(void *block)
+void free(void *ptr)
 {
-	blocks -= !!block;
-	NEXT(free, block);
+	blocks -= !!ptr;
+	NEXT(free, ptr);
 }
 
 /* Only a file can be on a full disk. */
@@ -107,17 +111,17 @@ static bool write_fails(int fd)
 	return !fstat(fd, &status) && S_ISREG(status.st_mode) && fails(&writes, ENOSPC);
 }
 
-ssize_t write(int fd, const void *bytes, size_t size)
+ssize_t write(int fd, const void *buf, size_t n)
 {
-	return write_fails(fd) ? -1 : NEXT(write, fd, bytes, size);
+	return write_fails(fd) ? -1 : NEXT(write, fd, buf, n);
 }
 
-ssize_t pwrite64(int fd, const void *bytes, size_t size, off64_t offset)
+ssize_t pwrite64(int fd, const void *buf, size_t n, off64_t offset)
 {
-	return write_fails(fd) ? -1 : NEXT(pwrite64, fd, bytes, size, offset);
+	return write_fails(fd) ? -1 : NEXT(pwrite64, fd, buf, n, offset);
 }
 
-int rename(const char *from, const char *to)
+int rename(const char *old, const char *new)
 {
-	return fails(&writes, ENOSPC) ? -1 : NEXT(rename, from, to);
+	return fails(&writes, ENOSPC) ? -1 : NEXT(rename, old, new);
 }

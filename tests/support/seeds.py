@@ -8,7 +8,7 @@ import shutil
 import struct
 from pathlib import Path
 
-from . import etm, protocols
+from . import cpum_sf, etm, protocols
 from . import perfdata as pd
 from .commands import PROGRAMS, SONDE, run
 from .jit import jitdump
@@ -16,7 +16,8 @@ from .jit import jitdump
 SMALL_PAGES = "-Wl,-z,max-page-size=16,-z,common-page-size=16,-z,noseparate-code,-z,norelro"
 ARM64 = "aarch64-linux-gnu-gcc"
 MANGLED = ["_ZNSt6vectorISt4pairIiS0_IcdEESaIS2_EE9push_backERKS2_", "_ZZ4mainENKUlT_E_clIiEEDaS_",
-           "_ZN4core3fmt5write17h0123456789abcdefE", "_RINvNtC3std3mem8align_ofTjRB2_EEC3foo"]
+           "_ZN4core3fmt5write17h0123456789abcdefE", "_RINvNtC3std3mem8align_ofTjRB2_EEC3foo",
+           "_RNvC01a"]
 
 
 def build(source, *flags, compiler="gcc"):
@@ -57,6 +58,12 @@ def busy_recording(big_endian=False):
     return recording
 
 
+def sampling_blocks(diagnostic_bytes):
+    entries = [cpum_sf.basic(0x1000 + 2 * step, wait=step == 3) for step in range(9)]
+    return b"".join(cpum_sf.block(entries, time_ns, diagnostic_bytes, lost=1)
+                    for time_ns in (10**9, 2 * 10**9))
+
+
 def traced_program():
     return etm.Program(build) if shutil.which(ARM64) else None
 
@@ -68,6 +75,9 @@ def made_up_recordings():
         recording.compress(pd.COMPRESSED2 if big_endian else pd.COMPRESSED)
         yield recording.file_bytes()
     yield gzip.compress(busy_recording().file_bytes(), mtime=0)
+    sampled = cpum_sf.new_recording()
+    sampled.auxtrace(sampling_blocks(112))
+    yield sampled.file_bytes()
     if program := traced_program():
         for per_thread, flags in (False, 0), (True, etm.RAW):
             trace = etm.long_trace(program, random.Random(1), 400).timestamp(5)
@@ -77,7 +87,7 @@ def made_up_recordings():
 def live_recordings():
     """Leaves out the kinds that this machine does not permit."""
     job = [build("crowd.c", "-g", "-pthread"), "forks", 3]
-    for options in ("-F 2000", "-g -z", "-g --off-cpu", "--call-graph dwarf,512 -e faults/period=20/",
+    for options in ("-F 2000", "-g -z", "-g --off-cpu", "--call-graph dwarf,512 -e faults -c 20",
                     "-e {cpu-clock,faults/period=20/}:S --no-inherit", "-d -e faults -c 20",
                     "-e sched:sched_switch,sched:sched_process_exec,kmem:kmalloc/period=99/"):
         if not run(SONDE, "record", *options.split(), "-o", "live.data", *job,
@@ -163,6 +173,8 @@ def snapshot():
 
 
 BY_TARGET = {
+    "cpum_sf": lambda: [bytes([kind]) + sampling_blocks(size)
+                        for kind, size in enumerate((112, 64, 85, 0))],
     "event_syntax": event_syntax, "frames": frames, "jitdump": lambda: map(jitdump, "<>"),
     "perf_data": perf_data, "perf_map": perf_map, "snapshot": snapshot, "trace_flow": trace,
     "trace_packets": trace, "unwind": unwind,
