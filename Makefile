@@ -58,7 +58,7 @@ test-cross:
 
 lint:
 	@tools/install-packages build test lint
-	@$(MAKE) --no-print-directory $(BUILD)/build.ninja
+	@$(MAKE) --no-print-directory all
 	@tools/lint $(BUILD)
 
 format:

@@ -33,7 +33,9 @@ analysis_objects = static_library('analysis-objects', analysis_sources, pic: tru
 
 exports = files('exports.map')
 # nodelete: the core may leave a signal handler and a thread destructor behind.
-export_args = ['-Wl,-z,nodelete', '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map']
+# One script serves both libraries, and the smaller lacks most of its names.
+export_args = cc.get_supported_link_arguments('-Wl,--undefined-version')
+export_args += ['-Wl,-z,nodelete', '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map']
 
 libsonde_events = shared_library('sonde-events', link_whole: events_objects, install: true,
   version: meson.project_version(), link_args: export_args, link_depends: exports)

@@ -33,6 +33,8 @@ def adapt(line, program):
     if target:
         need(f"qemu-{target}")
         line = line if "--emulate" in line else line.replace(" record ", " record --emulate ")
+    if line.startswith("    llvm-bolt") or "--format bolt" in line:
+        return ""  # test_export_counts.py has the program and the branches that these need
     if " 1234" in line:
         line = f"{program('documented.c')} 700 & {line.replace(' 1234', ' $!')}"
     line = re.sub(r"&$", "& until ls -l /proc/$!/fd | grep -q perf_event; "

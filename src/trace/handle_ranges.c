@@ -131,7 +131,7 @@ static void convert_event(struct sonde_trace *trace, const struct trace_event *e
 int sonde_trace_next_ranges(struct sonde_trace *trace, const struct sonde_trace_batch **batch,
 			    struct sonde_error *error)
 {
-	struct trace_batch decoded;
+	struct trace_batch decoded = { 0 };
 	int result = trace->samples ? sf_listing_refuse(error)
 				    : playback_next(&trace->playback, &decoded, error);
 	const struct walker *walker = trace->playback.walker;

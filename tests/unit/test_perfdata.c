@@ -98,9 +98,10 @@ static uint64_t read_samples(struct fixture *fixture, bool finished)
 
 TEST(the_final_description_is_known_from_the_start)
 {
-	static uint8_t symbols[SYMBOLS_BYTES] = { [SYMBOLS_BYTES - 1] = 7 };
+	static uint8_t symbols[SYMBOLS_BYTES];
 	struct meta_build_id build = { .path = "/bin/app", .id = { 3, { 1, 2, 3 } } };
 
+	symbols[SYMBOLS_BYTES - 1] = 7;
 	for (size_t form = 0; form < COUNT_OF(forms); form++) {
 		struct fixture fixture;
 		const struct meta *meta;
@@ -159,9 +160,11 @@ TEST(a_size_limit_leaves_a_readable_file_and_raises_no_signal)
 
 TEST(trace_comes_back_with_its_record)
 {
-	static uint8_t trace[300000] = { 1, [sizeof(trace) - 1] = 2 };
+	static uint8_t trace[300000];
 	uint64_t record[AUXTRACE_RECORD_BYTES / 8] = { 0, sizeof(trace), 4096 };
 
+	trace[0] = 1;
+	trace[sizeof(trace) - 1] = 2;
 	record_put_header((uint8_t *)record, RECORD_AUXTRACE, 0, sizeof(record));
 	for (size_t form = 0; form < COUNT_OF(forms); form++) {
 		struct reader_auxtrace auxtrace;
