@@ -54,6 +54,8 @@ def write_inputs(binary):
 
 @pytest.fixture
 def attempt(program, name):
+    if SANITIZED and name == "record":
+        pytest.skip("AddressSanitizer aborts when an allocation fails as it starts a thread")
     # Without DWARF, because libdw 0.188 itself crashes when some of its allocations fail.
     write_inputs(program("five.c", "-g0"))
     if name == "decode":
