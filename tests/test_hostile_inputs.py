@@ -157,3 +157,11 @@ def test_slips_in_a_snapshot_are_named(program, file, old, new, status, cause):
     path = etm.write_snapshot("snap", etm.Program(program), b"") / f"{file}.ini"
     path.write_text(path.read_text().replace(old, new))
     assert cause in sonde("decode", "-i", "snap", status=status).stderr
+
+
+def test_a_record_whose_trailer_names_another_process(program):
+    recording = etm.TraceRecording(etm.Program(program))
+    body = recording.pack("II3Q24xII", 5, etm.PID, 0x1000, 0x1000, 0, 5, 2) + pd.padded("/other")
+    recording.sideband(pd.MMAP2, body, pd.MISC_USER, pid=etm.PID)
+    listing = sonde("script", "--show-mmap-events", "-i", recording.write()).stdout
+    assert listing.splitlines()[-1].split()[0] == f":{etm.PID}"

@@ -380,6 +380,14 @@ static int place_sample(struct samples *stream)
 	return seen->place.count ? 0 : -ENOMEM;
 }
 
+static struct task *task_of(const struct samples *stream, const struct reader_item *item)
+{
+	/* perf leaves the trailer empty in the names that it makes up for existing tasks. */
+	if (item->record.type == PERF_RECORD_COMM)
+		return machine_task(stream->machine, item->sideband.pid, item->sideband.tid);
+	return machine_task(stream->machine, item->sample.pid, item->sample.tid);
+}
+
 /* Returns 1 if the record gives an observation. */
 static int observe(struct samples *stream, const struct reader_item *item)
 {
@@ -401,11 +409,7 @@ static int observe(struct samples *stream, const struct reader_item *item)
 	}
 	if (!wanted)
 		return 0;
-	/* perf leaves the trailer empty in the names that it makes up for existing tasks. */
-	if (item->record.type == PERF_RECORD_COMM)
-		seen->task = machine_task(stream->machine, item->sideband.pid, item->sideband.tid);
-	else
-		seen->task = machine_task(stream->machine, sample->pid, sample->tid);
+	seen->task = task_of(stream, item);
 	if (!seen->task || (seen->is_sample && place_sample(stream)))
 		return -ENOMEM;
 	seen->excluded = is_excluded(stream, seen);
@@ -465,7 +469,11 @@ static int observe_record(struct samples *stream, struct sonde_error *error)
 	if (!stream->auxtrace || item->record.type == PERF_RECORD_SAMPLE)
 		return result;
 	noted = stream->auxtrace->note(stream->auxtrace_state, item, error);
-	return noted ? noted : result;
+	if (noted || !result)
+		return noted;
+	/* The decoder replaces the task if the record gives its tid to another process. */
+	stream->current.task = task_of(stream, item);
+	return stream->current.task ? result : fail_memory(error);
 }
 
 int samples_next(struct samples *stream, const struct observation **observation,
