@@ -74,6 +74,7 @@ install:
 	@$(MAKE) --no-print-directory all
 	meson configure $(BUILD) --prefix=$(abspath $(PREFIX))
 	meson install -C $(BUILD) --quiet
+	@if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" -eq 0 ]; then ldconfig; fi
 
 deb:
 	@tools/install-packages build deb

@@ -1,5 +1,6 @@
 project('sonde', 'c', version: '0.1.0', license: 'MIT', meson_version: '>=1.0',
-  default_options: ['c_std=c11', 'warning_level=2', 'optimization=2', 'debug=true'])
+  default_options: ['c_std=c11', 'warning_level=2', 'optimization=2', 'debug=true',
+                    'libdir=lib'])
 
 cc = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64',

@@ -15,7 +15,7 @@ libraries = {
   'sonde': {
     'objects': [events_objects, analysis_objects],
     'description': 'Recording and reading profiles and traces on Linux',
-    'private': '-pthread -ldw -lelf -ltraceevent -linih -liberty -ldeflate -lzstd -llzma -lbz2 -lz -lm',
+    'private': '-pthread -ldw -lelf -ltraceevent -linih -liberty -ldeflate -lzstd -llzma -lz -lm',
   },
 }
 

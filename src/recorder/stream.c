@@ -323,9 +323,12 @@ static void warn_of_stackless_waits(const struct stream *stream)
 
 	if (stream->waits.stackless_ns <= stream->waits.blocked_ns / 10)
 		return;
+	/* A ring that stays full to the end gets no LOST record. */
+	if (stream->tally.ring_lost ||
+	    tally_of_event(&stream->tally, (int)first_wait_event(stream)).lost_samples)
+		why = "records were lost; use larger rings (-m)";
 	notify(&stream->options.notifier, "%.0f ms of waiting has no stack, as %s",
-	       (double)stream->waits.stackless_ns / 1e6,
-	       stream->tally.ring_lost ? "records were lost; use larger rings (-m)" : why);
+	       (double)stream->waits.stackless_ns / 1e6, why);
 }
 
 int stream_finish(struct stream *stream, struct sonde_recorder_summary *summary,

@@ -43,7 +43,8 @@ def graph_under(report, symbol):
     """The lines that follow the first row of a function, up to the next row."""
     after = re.split(rf"%  .*\] {symbol} *\n", report, maxsplit=1)[1]
     graph = re.split(r"^(?:#| {2,6}\d+\.\d\d%  )", after, maxsplit=1, flags=re.M)[0]
-    return graph.rstrip().splitlines()
+    # Code without a name has its offset in our graphs, and its address in perf's.
+    return re.sub(r"0x[0-9a-f]*([0-9a-f]{3})", r"\1", graph).rstrip().splitlines()
 
 
 def summary(report):
