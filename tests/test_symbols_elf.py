@@ -235,3 +235,14 @@ def test_corrupt_binaries_do_no_harm(program, tmp_path):
             machine.source(address + 16)
         machine.map(original)
         assert machine.name(address) == "first_build"
+
+
+def test_debug_strings_without_an_end_are_not_read(program, tmp_path):
+    original, damaged = program("named.c"), tmp_path / "damaged"
+    run("objcopy", "--dump-section", ".debug_line_str=strings", original, "unused")
+    (tmp_path / "strings").write_bytes((tmp_path / "strings").read_bytes()[:-1] + b"x")
+    run("objcopy", "--update-section", ".debug_line_str=strings", original, damaged)
+    with Symbolizer() as machine:
+        machine.map(damaged)
+        assert machine.name(hot(original)) == "first_build"
+        assert not machine.source(hot(original))

@@ -104,6 +104,23 @@ static void inflate_section(struct binary *binary, Elf_Scn *section)
 	gelf_update_shdr(section, &header);
 }
 
+/* libdw takes it on trust that the last string of a section ends within it. */
+static bool strings_are_terminated(const struct binary *binary)
+{
+	static const char *const names[] = { "str", "line_str" };
+
+	for (size_t i = 0; i < COUNT_OF(names); i++) {
+		GElf_Shdr header;
+		Elf_Scn *section = debug_section(binary, names[i], &header);
+		Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
+
+		if (data && data->d_buf && data->d_size &&
+		    ((const char *)data->d_buf)[data->d_size - 1])
+			return false;
+	}
+	return true;
+}
+
 /* libdw reads and inflates every section that it knows as it starts, except those of type NOBITS.
  * So the unused ones have that type for a moment, in libelf's copy of the headers. */
 static Dwarf *begin_dwarf(struct binary *binary, bool lines)
@@ -128,7 +145,10 @@ static Dwarf *begin_dwarf(struct binary *binary, bool lines)
 		if (sections[i])
 			gelf_update_shdr(sections[i], &headers[i]);
 	}
-	return dwarf;
+	if (!dwarf || strings_are_terminated(binary))
+		return dwarf;
+	dwarf_end(dwarf);
+	return NULL;
 }
 
 static bool open_shared(struct machine *machine, const struct binary *user, const char *name,
