@@ -1,11 +1,14 @@
 """Perf maps and jitdumps."""
 
 import os
+import random
 from pathlib import Path
 
 import pytest
 
-from support.jit import MAP, PID, jitdump
+from support import perfdata as pd
+from support.commands import capped
+from support.jit import MAP, PID, header, jitdump, load
 from support.symbolizer import Symbolizer
 
 
@@ -69,3 +72,67 @@ def test_jitdump_names_follow_time(order, tmp_path):
         machine.ask("load", "saved")
         machine.ask("map", "//anon", 0x1000, 0x10000, 0)
         assert {key: machine.name(*key) for key in expected} == expected
+
+
+def write_reused_code(chance, count, timed):
+    """Returns (start, end, time, name) for functions that overlap at random, in the order in which
+    they are read: the map's, then the dump's, whose times are only roughly in order."""
+    functions = []
+    for number in range(count):
+        start = 0x1010 + chance.randrange(300)
+        size = chance.choice([0, 1, chance.randrange(20), chance.randrange(200)])
+        time = 100 + 2 * number + chance.randrange(-40, 40) if number >= count - timed else 0
+        functions.append((start, start + size, time, f"f{number}"))
+    Path(MAP).write_text("".join(f"{start:x} {end - start:x} {name}\n"
+                                 for start, end, time, name in functions if not time))
+    Path(f"jit-{PID}.dump").write_bytes(header() + b"".join(
+        load("<", time, start, 1, name.encode(), end - start)
+        for start, end, time, name in functions if time))
+    return functions
+
+
+@pytest.mark.parametrize("count, timed", [(30, 25), (600, 0), (600, 590), (600, 600)])
+def test_reused_code_space_has_the_latest_name_of_each_time(count, timed, tmp_path):
+    chance = random.Random(count + timed)
+    functions = write_reused_code(chance, count, timed)
+
+    def name(address, time):
+        there = [function for function in functions if function[0] <= address < function[1]]
+        begun = [function for function in there if function[2] <= time]
+        return (begun[-1:] or there or [[None]])[0][-1]
+
+    expected = {(address, time): name(address, time) for address in range(0x1000, 0x1220)
+                for time in (1, chance.randrange(60, 2 * count + 150), 1 << 40)}
+    marked = {address for address, _ in expected if chance.random() < 0.3}
+    with jit_machine(tmp_path / f"jit-{PID}.dump") as machine:
+        assert {key: machine.name(*key) for key in expected} == expected
+        for address in marked:
+            machine.ask("mark", address)
+        machine.ask("save", "saved")
+    with Symbolizer(pid=PID) as machine:
+        machine.ask("load", "saved")
+        machine.ask("map", "//anon", 0x1000, 0x10000, 0)
+        assert [key for key, name in expected.items()
+                if key[0] in marked and machine.name(*key) != name] == []
+
+
+@pytest.mark.parametrize("timed", [False, True], ids=["map", "dump"])
+def test_heavy_reuse_of_one_range(timed):
+    """Looking at each symbol for each address would take ten billion steps."""
+    start, symbols, addresses = 0x1000, 200_000, 50_000
+    recording = pd.Recording()
+    recording.mmap(PID, start, addresses, "//anon")
+    if timed:
+        recording.mmap(PID, 1 << 30, 0x1000, f"/jit-{PID}.dump")
+        Path(f"jit-{PID}.dump").write_bytes(header() + b"".join(
+            load("<", (2 << 30) + number, start, 1, b"f%d" % number, addresses)
+            for number in range(symbols)))
+    else:
+        Path(MAP).write_text("".join(f"{start:x} {addresses:x} f{number}\n"
+                                     for number in range(symbols)))
+    for number in range(addresses):
+        recording.sample(pid=PID, ip=start + number, time=(2 << 30) + number)
+    recording.write()
+    names = capped("script", "--symfs", ".", "-G", "-F", "ip,sym,srcline").stdout.split()
+    assert [name for name in names if name.startswith("f") and name[1:].isdigit()] == [
+        f"f{number if timed else symbols - 1}" for number in range(addresses)]

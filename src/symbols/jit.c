@@ -282,5 +282,6 @@ void jit_free(struct jit_files *jit)
 	array_free(&jit->lines);
 	table_free(&jit->line_ranges);
 	table_free(&jit->by_code_index);
+	spans_free(&jit->dumped);
 	free(jit);
 }

@@ -32,6 +32,7 @@ struct jit_files {
 	size_t pending_line;	  /* the first of them */
 	struct table line_ranges; /* first << 32 | count, by the number of the symbol */
 	struct table by_code_index;
+	struct spans dumped; /* the symbols' spans, without those from the perf map */
 };
 
 /* Notes where a process's jitdump is. Returns 0 or -ENOMEM. */

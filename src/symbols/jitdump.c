@@ -148,8 +148,34 @@ static bool read_record(struct image *image, struct buffer *room)
 				   : read_move(image, &body, time_ns);
 }
 
+static bool has_lines(const struct image *image, const struct span *span)
+{
+	return table_get(&image->jit->line_ranges, span->item, 0);
+}
+
+/* Keeps the spans from `first` on apart, so that a search for lines need not pass over those of a
+ * perf map. If one is missing its lines could go to another, so then none is kept. */
+static void note_functions(struct image *image, size_t first)
+{
+	const struct symtab *table = &image->symbols;
+	struct spans *dumped = &image->jit->dumped;
+
+	for (size_t i = first; i < table->spans.all.count; i++) {
+		const struct span *span = &table->spans.all.items[i];
+
+		if ((has_lines(image, span) || symtab_entry(table, span)->since_ns) &&
+		    !spans_add(dumped, span->start, span->end, span->item)) {
+			spans_free(dumped);
+			return;
+		}
+	}
+	spans_sort(dumped);
+	spans_link(dumped);
+}
+
 void jitdump_read(struct image *image)
 {
+	size_t first = image->symbols.spans.all.count;
 	struct buffer room = { 0 };
 
 	if (!image->jit->dump.position && !read_header(image, image->jit))
@@ -157,25 +183,19 @@ void jitdump_read(struct image *image)
 	while (read_record(image, &room))
 		continue;
 	buffer_free(&room);
+	note_functions(image, first);
 }
 
 /* Returns the only function with lines that was ever at an address, or NULL. */
 static const struct span *find_with_lines(struct image *image, uint64_t address)
 {
-	const struct spans *spans = &image_symtab(image)->spans;
-	const struct span *found = NULL;
+	const struct span *span;
 
-	for (const struct span *span = spans_first(spans, address); span;
-	     span = spans_next(spans, span, address)) {
-		bool has_lines = table_get(&image->jit->line_ranges, span->item, 0);
-
-		if (!has_lines && !symtab_entry(&image->symbols, span)->since_ns)
-			continue; /* from the perf map */
-		if (found || !has_lines)
-			return NULL;
-		found = span;
-	}
-	return found;
+	image_symtab(image); /* reads the dump */
+	span = image->jit ? spans_first(&image->jit->dumped, address) : NULL;
+	return span && has_lines(image, span) && !spans_next(&image->jit->dumped, span, address)
+		       ? span
+		       : NULL;
 }
 
 size_t jitdump_source(struct image *image, uint64_t address, struct source_frame *frame)

@@ -16,6 +16,7 @@ analysis_sources += files(
   'names.c',
   'plt.c',
   'restore.c',
+  'reuse.c',
   'save.c',
   'section_cache.c',
   'source.c',

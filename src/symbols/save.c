@@ -113,7 +113,8 @@ struct place {
 struct selection {
 	const struct symtab *table;
 	ARRAY(struct span) spans;
-	struct table chosen; /* a set of items */
+	struct table chosen;  /* a set of items */
+	uint64_t covered_end; /* a timed span that starts before this is chosen, or ends too soon */
 };
 
 #define UNNAMED UINT32_MAX
@@ -125,6 +126,7 @@ static bool choose(struct selection *selection, const struct span *span)
 		array_push(&selection->spans, *span));
 }
 
+/* Places must come in ascending order. */
 static bool select_place(struct selection *selection, struct image *image, uint64_t offset)
 {
 	const struct symtab *table = selection->table;
@@ -142,11 +144,13 @@ static bool select_place(struct selection *selection, struct image *image, uint6
 								    .item = UNNAMED });
 	if (!table->timed)
 		return choose(selection, span);
-	for (span = spans_first(&table->spans, address); span;
+	for (span = spans_first(&table->spans, address);
+	     span && span->start >= selection->covered_end;
 	     span = spans_next(&table->spans, span, address)) {
 		if (!choose(selection, span))
 			return false;
 	}
+	selection->covered_end = address + 1;
 	return true;
 }
 

@@ -1,5 +1,10 @@
 #include "symbols/symtab.h"
 
+enum {
+	/* Up to this many symbols at an address are looked at one by one. */
+	SHALLOW_OVERLAP = 32,
+};
+
 bool symtab_add(struct symtab *table, uint64_t start, uint64_t size_bytes,
 		struct symtab_entry entry)
 {
@@ -35,11 +40,26 @@ static void bound_unsized(struct symtab *table)
 	}
 }
 
+/* If more spans than that hold one address, the first of them reaches over as many starts. */
+static bool may_overlap_deeply(const struct spans *spans)
+{
+	for (size_t i = SHALLOW_OVERLAP; i < spans->all.count; i++) {
+		if (spans->all.items[i - SHALLOW_OVERLAP].end > spans->all.items[i].start)
+			return true;
+	}
+	return false;
+}
+
 void symtab_finish(struct symtab *table)
 {
 	spans_sort(&table->spans);
 	bound_unsized(table);
 	spans_link(&table->spans);
+	/* Without memory for the index, look-ups are slower and give the same answers. */
+	if (table->later_wins && may_overlap_deeply(&table->spans))
+		reuse_index_build(&table->reuse, table);
+	else
+		reuse_index_free(&table->reuse);
 }
 
 /* perf's order among aliases, which it applies to demangled names. */
@@ -79,6 +99,8 @@ static const struct span *find_latest(const struct symtab *table, uint64_t addre
 {
 	const struct span *best = NULL, *first = NULL;
 
+	if (reuse_index_is_built(&table->reuse))
+		return reuse_index_find(&table->reuse, table, address, time_ns);
 	for (const struct span *span = spans_first(&table->spans, address); span;
 	     span = spans_next(&table->spans, span, address)) {
 		if (symtab_entry(table, span)->since_ns <= time_ns &&
@@ -103,6 +125,7 @@ const struct span *symtab_find(const struct symtab *table, struct names *names, 
 void symtab_free(struct symtab *table)
 {
 	spans_free(&table->spans);
+	reuse_index_free(&table->reuse);
 	array_free(&table->entries);
 	arena_free(&table->arena);
 	*table = (struct symtab){ 0 };

@@ -4,6 +4,7 @@
 
 #include "symbols/image.h"
 #include "symbols/names.h"
+#include "symbols/reuse.h"
 #include "symbols/spans.h"
 
 /* In the order of preference among aliases. */
@@ -25,7 +26,8 @@ struct symtab {
 	struct spans spans;
 	ARRAY(struct symtab_entry) entries; /* by span.item */
 	struct arena arena;
-	bool later_wins; /* JIT code: overlaps are replacements, not aliases */
+	struct reuse_index reuse; /* only where later symbols win, and many overlap */
+	bool later_wins;	  /* JIT code: overlaps are replacements, not aliases */
 	bool timed;
 };
 
