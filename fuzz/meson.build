@@ -7,7 +7,6 @@ fuzz_link_args = with_libfuzzer ? ['-fsanitize=fuzzer'] : []
 fuzz_targets = []
 foreach name : [
   'frames',
-  'snapshot',
   'cpum_sf',
   'trace_flow',
   'trace_packets',
@@ -16,7 +15,7 @@ foreach name : [
     include_directories: internal_includes, dependencies: sonde_static, build_by_default: false)
 endforeach
 
-foreach name : ['event_syntax', 'jitdump', 'perf_data', 'perf_map', 'unwind']
+foreach name : ['event_syntax', 'jitdump', 'perf_data', 'perf_map', 'snapshot', 'unwind']
   fuzz_targets += executable(name, name + '.c', 'sandbox.c', fuzz_main,
     link_args: fuzz_link_args + ['-Wl,--wrap=file_open_regular'],
     include_directories: internal_includes, dependencies: sonde_static, build_by_default: false)

@@ -1,17 +1,11 @@
 /* A snapshot directory, read and decoded. The input is one file that serves as all of them: it may
  * name itself, snapshot.ini, as a device, as the trace's description, as a dump and as the trace.
  */
-#include <fcntl.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include <sonde/trace.h>
 
-#include "base/file.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes);
+#include "sandbox.h"
 
 static void decode(const char *path)
 {
@@ -31,18 +25,8 @@ static void decode(const char *path)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes)
 {
-	char folder[] = "/tmp/sonde-fuzz-XXXXXX", path[64];
-	int fd;
-
 	/* With no way to spell another folder, the input can name no file but its own. */
-	if (memchr(data, '/', size_bytes) || memchr(data, '\\', size_bytes) || !mkdtemp(folder))
-		return 0;
-	snprintf(path, sizeof(path), "%s/snapshot.ini", folder);
-	fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-	if (fd >= 0 && !file_write(fd, data, size_bytes))
-		decode(path);
-	close(fd);
-	unlink(path);
-	rmdir(folder);
+	if (!memchr(data, '/', size_bytes) && !memchr(data, '\\', size_bytes))
+		decode(sandbox_write("snapshot.ini", data, size_bytes));
 	return 0;
 }
