@@ -74,13 +74,15 @@ def test_jitdump_names_follow_time(order, tmp_path):
         assert {key: machine.name(*key) for key in expected} == expected
 
 
-def write_reused_code(chance, count, timed):
+def write_reused_code(chance, count, timed, nested):
     """Returns (start, end, time, name) for functions that overlap at random, in the order in which
     they are read: the map's, then the dump's, whose times are only roughly in order."""
     functions = []
     for number in range(count):
         start = 0x1010 + chance.randrange(300)
         size = chance.choice([0, 1, chance.randrange(20), chance.randrange(200)])
+        if nested:
+            size = max(0, 2 * (0x1110 - start) - chance.randrange(4))
         time = 100 + 2 * number + chance.randrange(-40, 40) if number >= count - timed else 0
         functions.append((start, start + size, time, f"f{number}"))
     Path(MAP).write_text("".join(f"{start:x} {end - start:x} {name}\n"
@@ -91,10 +93,12 @@ def write_reused_code(chance, count, timed):
     return functions
 
 
-@pytest.mark.parametrize("count, timed", [(30, 25), (600, 0), (600, 590), (600, 600)])
-def test_reused_code_space_has_the_latest_name_of_each_time(count, timed, tmp_path):
+@pytest.mark.parametrize("count, timed, nested", [(30, 25, False), (600, 0, False),
+                                                  (600, 590, False), (600, 600, False),
+                                                  (600, 600, True)])
+def test_reused_code_space_has_the_latest_name_of_each_time(count, timed, nested, tmp_path):
     chance = random.Random(count + timed)
-    functions = write_reused_code(chance, count, timed)
+    functions = write_reused_code(chance, count, timed, nested)
 
     def name(address, time):
         there = [function for function in functions if function[0] <= address < function[1]]
@@ -116,6 +120,11 @@ def test_reused_code_space_has_the_latest_name_of_each_time(count, timed, tmp_pa
                 if key[0] in marked and machine.name(*key) != name] == []
 
 
+def script_names():
+    words = capped("script", "--symfs", ".", "-G", "-F", "ip,sym,srcline").stdout.split()
+    return [word for word in words if word.startswith("fn")]
+
+
 @pytest.mark.parametrize("timed", [False, True], ids=["map", "dump"])
 def test_heavy_reuse_of_one_range(timed):
     """Looking at each symbol for each address would take ten billion steps."""
@@ -125,14 +134,29 @@ def test_heavy_reuse_of_one_range(timed):
     if timed:
         recording.mmap(PID, 1 << 30, 0x1000, f"/jit-{PID}.dump")
         Path(f"jit-{PID}.dump").write_bytes(header() + b"".join(
-            load("<", (2 << 30) + number, start, 1, b"f%d" % number, addresses)
+            load("<", (2 << 30) + number, start, 1, b"fn%d" % number, addresses)
             for number in range(symbols)))
     else:
-        Path(MAP).write_text("".join(f"{start:x} {addresses:x} f{number}\n"
+        Path(MAP).write_text("".join(f"{start:x} {addresses:x} fn{number}\n"
                                      for number in range(symbols)))
     for number in range(addresses):
         recording.sample(pid=PID, ip=start + number, time=(2 << 30) + number)
     recording.write()
-    names = capped("script", "--symfs", ".", "-G", "-F", "ip,sym,srcline").stdout.split()
-    assert [name for name in names if name.startswith("f") and name[1:].isdigit()] == [
-        f"f{number if timed else symbols - 1}" for number in range(addresses)]
+    assert script_names() == [f"fn{number if timed else symbols - 1}"
+                              for number in range(addresses)]
+
+
+def test_deeply_nested_functions():
+    """Each address lies just past the end of all the functions within its own."""
+    start, symbols, addresses = 0x1000, 200_000, 50_000
+    end = start + 2 * symbols
+    recording = pd.Recording()
+    recording.mmap(PID, start, end - start, "//anon")
+    recording.mmap(PID, 1 << 30, 0x1000, f"/jit-{PID}.dump")
+    Path(f"jit-{PID}.dump").write_bytes(header() + b"".join(
+        load("<", 1 + number, start + number, 1, b"fn%d" % number, 2 * (symbols - number))
+        for number in range(symbols)))
+    for number in range(addresses):
+        recording.sample(pid=PID, ip=end - 1 - number, time=(2 << 30) + number)
+    recording.write()
+    assert script_names() == [f"fn{number}" for number in range(addresses)]

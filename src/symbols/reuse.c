@@ -182,5 +182,5 @@ void reuse_index_free(struct reuse_index *index)
 	free(index->bounds);
 	free(index->nodes);
 	free(index->candidates);
-	*index = (struct reuse_index){ 0 };
+	memset(index, 0, sizeof(*index));
 }

@@ -1,5 +1,10 @@
 #include "symbols/spans.h"
 
+enum {
+	/* Up to this many levels are climbed one by one. */
+	SHALLOW_NESTING = 32,
+};
+
 bool spans_add(struct spans *spans, uint64_t start, uint64_t end, size_t item)
 {
 	struct span span = { .start = start, .end = end, .item = (uint32_t)item };
@@ -25,25 +30,57 @@ void spans_sort(struct spans *spans)
 	}
 }
 
+/* Two equal skips in a row merge into one, as the digits of a skew binary number do, so any outer
+ * span is a logarithmic number of steps away. Without memory, searches are only slower. */
+static void add_skips(struct spans *spans)
+{
+	struct span_skip *skips;
+
+	if (!array_reserve(&spans->skips, spans->all.count + 1))
+		return;
+	skips = spans->skips.items;
+	skips[0] = (struct span_skip){ 0 };
+	for (size_t i = 0; i < spans->all.count; i++) {
+		uint32_t outer = spans->all.items[i].outer;
+		const struct span_skip *first = &skips[outer], *second = &skips[first->to];
+		bool equal =
+			first->depth - second->depth == second->depth - skips[second->to].depth;
+
+		skips[i + 1] = (struct span_skip){ .to = equal ? second->to : outer,
+						   .depth = first->depth + 1 };
+	}
+	spans->skips.count = spans->all.count + 1;
+}
+
 void spans_link(struct spans *spans)
 {
 	struct span *items = spans->all.items;
+	uint32_t depth = 0, deepest = 0;
 
 	for (uint32_t i = 0; i < spans->all.count; i++) {
 		uint32_t outer = i;
 
-		while (outer && items[outer - 1].end <= items[i].end)
+		for (depth++; outer && items[outer - 1].end <= items[i].end; depth--)
 			outer = items[outer - 1].outer;
 		items[i].outer = outer;
+		deepest = MAX(deepest, depth);
 	}
+	array_free(&spans->skips);
+	if (deepest > SHALLOW_NESTING)
+		add_skips(spans);
 }
 
 /* Searches the first `count` spans, none of which starts after the address. */
 static const struct span *last_holding(const struct spans *spans, size_t count, uint64_t address)
 {
-	while (count && spans->all.items[count - 1].end <= address)
-		count = spans->all.items[count - 1].outer;
-	return count ? &spans->all.items[count - 1] : NULL;
+	const struct span *items = spans->all.items;
+
+	while (count && items[count - 1].end <= address) {
+		uint32_t far = count < spans->skips.count ? spans->skips.items[count].to : 0;
+
+		count = far && items[far - 1].end <= address ? far : items[count - 1].outer;
+	}
+	return count ? &items[count - 1] : NULL;
 }
 
 const struct span *spans_first(const struct spans *spans, uint64_t address)
@@ -69,4 +106,5 @@ const struct span *spans_next(const struct spans *spans, const struct span *span
 void spans_free(struct spans *spans)
 {
 	array_free(&spans->all);
+	array_free(&spans->skips);
 }

@@ -13,8 +13,15 @@ struct span {
 	uint32_t outer; /* 1 + the index of the nearest earlier span that ends later, or zero */
 };
 
+/* A short cut along a chain of outer spans. */
+struct span_skip {
+	uint32_t to; /* numbered like `outer` */
+	uint32_t depth;
+};
+
 struct spans {
 	ARRAY(struct span) all;
+	ARRAY(struct span_skip) skips; /* by 1 + a span's index; only where spans nest deeply */
 };
 
 /* Returns false when out of memory. */
@@ -24,7 +31,8 @@ void spans_sort(struct spans *spans);
 /* Makes sorted spans searchable. */
 void spans_link(struct spans *spans);
 
-/* These visit the spans that hold an address, from the last in order to the first. */
+/* These visit the spans that hold an address, from the last in order to the first. Each step takes
+ * logarithmic time. */
 const struct span *spans_first(const struct spans *spans, uint64_t address);
 const struct span *spans_next(const struct spans *spans, const struct span *span, uint64_t address);
 
