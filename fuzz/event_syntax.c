@@ -25,6 +25,15 @@ static const char *const files[][2] = {
 	{ TRACING "sched/sched_wakeup/id", "318" },
 };
 
+typedef int visitor(void *context, const char *name, const char *description);
+int visit_made_up_events(visitor *visit, void *context) __asm__("__wrap_vendor_events_visit");
+
+/* An unknown name is compared with each of libpfm4's, and to list those takes milliseconds. */
+int visit_made_up_events(visitor *visit, void *context)
+{
+	return visit(context, "INST_RETIRED.ANY_P", "Instructions retired");
+}
+
 static struct backend *made_up_backend(void)
 {
 	static struct backend *backend;

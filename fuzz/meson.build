@@ -15,9 +15,10 @@ foreach name : [
     include_directories: internal_includes, dependencies: sonde_static, build_by_default: false)
 endforeach
 
+own_link_args = {'event_syntax': ['-Wl,--wrap=vendor_events_visit']}
 foreach name : ['event_syntax', 'jitdump', 'perf_data', 'perf_map', 'snapshot', 'unwind']
   fuzz_targets += executable(name, name + '.c', 'sandbox.c', fuzz_main,
-    link_args: fuzz_link_args + ['-Wl,--wrap=file_open_regular'],
+    link_args: fuzz_link_args + ['-Wl,--wrap=file_open_regular'] + own_link_args.get(name, []),
     include_directories: internal_includes, dependencies: sonde_static, build_by_default: false)
 endforeach
 alias_target('fuzz-targets', fuzz_targets)

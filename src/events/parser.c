@@ -28,13 +28,15 @@ static size_t edit_distance(const char *from, const char *to)
 
 void nearest_consider(struct nearest *nearest, const char *name)
 {
-	size_t distance, length = strlen(name);
+	size_t distance, length = strlen(name), typed_length = strlen(nearest->typed);
+	size_t farthest = typed_length / 3 + 1;
 
-	if (length >= WORD_BYTES)
+	/* The distance is at least the difference in length, which rules out most names. */
+	if (length >= WORD_BYTES || length > typed_length + farthest ||
+	    typed_length > length + farthest)
 		return;
 	distance = edit_distance(nearest->typed, name);
-	if (distance > strlen(nearest->typed) / 3 + 1 ||
-	    (nearest->name[0] && distance >= nearest->distance))
+	if (distance > farthest || (nearest->name[0] && distance >= nearest->distance))
 		return;
 	memcpy(nearest->name, name, length + 1);
 	nearest->distance = distance;
