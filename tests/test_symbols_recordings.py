@@ -1,5 +1,6 @@
 """Names in real recordings, ours and perf's."""
 
+import ctypes
 import os
 import re
 import shutil
@@ -11,6 +12,7 @@ import pytest
 from support.commands import PROGRAMS, folded, need, perf, run, share, sonde
 
 BUSY_MS = 120
+IN_OPEN = 0x20
 
 
 def record(recorder, *argv):
@@ -106,3 +108,29 @@ def test_nodes_names_survive_the_removal_of_its_files(option):
     stacks = folded("perf.data", "--no-inline")
     assert share(stacks, lambda stack: any("spin.js" in name for name in stack[-1:])) > 0.3
     assert any("spinning" in stack[-1] for stack in stacks)
+
+
+def count_opens(path, action):
+    """The kernel merges like events in a row, so watching the folder too keeps them apart."""
+    libc = ctypes.CDLL(None)
+    with open(libc.inotify_init1(os.O_NONBLOCK), "rb", buffering=0) as events:
+        assert libc.inotify_add_watch(events.fileno(), bytes(path), IN_OPEN) > 0
+        assert libc.inotify_add_watch(events.fileno(), bytes(path.parent), IN_OPEN) > 0
+        action()
+        return events.read(1 << 20).count(path.name.encode() + b"\0")
+
+
+def test_inlines_of_a_parallel_build_take_one_reading_of_each_binary(app):
+    """Starting a reader such as addr2line, or reading DWARF for each process, is what takes time."""
+    jobs = 24
+    Path("Makefile").write_text(f"all: {' '.join(f'job{n}' for n in range(jobs))}\n"
+                                "job%:\n\t./app 25\n")
+    record("sonde", "-g", need("make"), "-sj2")
+
+    def check_inlines():
+        printed = sonde("script", "-F", "pid,ip,sym", env={**os.environ, "PATH": os.devnull}).stdout
+        inlined = re.findall(r"^ *(\d+) *\n.* innermost \(inlined\)\n.* middle \(inlined\)\n"
+                             r".* first_build", printed, re.M)
+        assert len(set(inlined)) == jobs
+
+    assert count_opens(app, check_inlines) == 1
