@@ -1,5 +1,9 @@
 // Nested generic closures, with an inlined function at the bottom.
-use std::hint::black_box;
+
+// std::hint::black_box is newer than Debian 12's compiler.
+fn opaque<T: Copy>(value: T) -> T {
+    unsafe { std::ptr::read_volatile(&value) }
+}
 
 #[inline(always)]
 fn scramble(value: u64) -> u64 {
@@ -8,15 +12,15 @@ fn scramble(value: u64) -> u64 {
 
 #[inline(never)]
 fn apply<F: Fn(u64) -> u64>(step: F) -> u64 {
-    (0..black_box(60_000_000u64)).fold(1, |sum, i| step(sum ^ i))
+    (0..opaque(60_000_000u64)).fold(1, |sum, i| step(sum ^ i))
 }
 
 #[inline(never)]
 fn outer<T: Into<u64> + Copy>(seed: T) -> u64 {
     let run = |extra: u64| apply(|value| scramble(value + extra + seed.into()));
-    black_box(run(black_box(3)))
+    opaque(run(opaque(3)))
 }
 
 fn main() {
-    println!("{}", outer(black_box(7u32)));
+    println!("{}", outer(opaque(7u32)));
 }
