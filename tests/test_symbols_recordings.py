@@ -121,7 +121,7 @@ def count_opens(path, action):
 
 
 def test_inlines_of_a_parallel_build_take_one_reading_of_each_binary(app):
-    """Starting a reader such as addr2line, or reading DWARF for each process, is what takes time."""
+    """Starting addr2line, or reading the DWARF again for each process, is what would take time."""
     jobs = 24
     Path("Makefile").write_text(f"all: {' '.join(f'job{n}' for n in range(jobs))}\n"
                                 "job%:\n\t./app 25\n")
