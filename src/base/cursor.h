@@ -127,6 +127,17 @@ static inline uint64_t cursor_uleb128(struct cursor *cursor)
 	return 0;
 }
 
+static inline int64_t cursor_sleb128(struct cursor *cursor)
+{
+	const uint8_t *start = cursor->at;
+	uint64_t value = cursor_uleb128(cursor);
+	size_t bits = 7 * (size_t)(cursor->at - start);
+
+	if (bits && bits < 64 && value >> (bits - 1))
+		value |= UINT64_MAX << bits;
+	return (int64_t)value;
+}
+
 /* Takes a string and its terminator. Yields "" when there is no terminator. */
 static inline const char *cursor_string(struct cursor *cursor)
 {

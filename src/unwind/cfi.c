@@ -3,166 +3,103 @@
 #include <dwarf.h>
 #include <errno.h>
 
-#include "unwind/cfi_limits.h"
-#include "unwind/layout.h"
+#include "unwind/cfi_row.h"
 
-#define EXPRESSION_OPS_MAX 256
-/* The room that dwarf_frame_register() wants for the rules that it spells out itself. */
-#define SIMPLE_OPS_MAX 3
+/* What a table says of one address. */
+struct finding {
+	const struct cfi_table *table;
+	uint64_t address, row_end;
+	struct cfi_function function;
+	struct cfi_row row;
+};
 
 struct compiler {
 	const struct abi *abi;
-	Dwarf_Frame *row;
+	const struct finding *finding;
 	struct expressions *expressions;
 	bool out_of_memory;
 };
 
-enum column {
-	COLUMN_UNDEFINED,
-	COLUMN_SAME,
-	COLUMN_LOCATED
-};
-
-static void open_table(struct cfi_table *table, struct image *image, enum cfi_source source)
+static void open_next_table(struct cfi *cfi, struct image *image)
 {
+	enum cfi_source source = cfi->opened_count++;
 	Elf *elf = source == CFI_DEBUG_FILE ? image_debug_elf(image) : image_elf(image);
-	GElf_Shdr header;
-	Elf_Scn *section;
+	struct cfi_table *table = &cfi->tables[source];
 
-	table->opened = true;
-	if (!elf)
-		return;
-	if (source == CFI_EH_FRAME) {
-		if (cfi_within_limits(elf, layout_section(elf, ".eh_frame", &header), true))
-			table->frames = dwarf_getcfi_elf(elf);
-		return;
-	}
-	/* Opening the DWARF inflates every compressed section, so look first. */
-	section = layout_section(elf, ".debug_frame", &header);
-	if (!section)
-		section = layout_section(elf, ".zdebug_frame", &header);
-	table->dwarf = section ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
-	if (table->dwarf && cfi_within_limits(elf, section, false))
-		table->frames = dwarf_getcfi(table->dwarf);
+	if (!(source == CFI_EH_FRAME ? cfi_table_open_eh_frame(table, elf)
+				     : cfi_table_open_debug_frame(table, elf)))
+		errno = ENOMEM;
+	image_check_memory(image);
 }
 
 void cfi_close(struct cfi *cfi)
 {
-	for (int source = 0; source < CFI_SOURCE_COUNT; source++) {
-		struct cfi_table *table = &cfi->tables[source];
-
-		if (table->dwarf)
-			dwarf_end(table->dwarf);
-		else if (table->frames)
-			dwarf_cfi_end(table->frames);
-	}
+	for (int source = 0; source < CFI_SOURCE_COUNT; source++)
+		cfi_table_close(&cfi->tables[source]);
 }
 
-/* Returns the row for a site, which the caller frees, or NULL. */
-static Dwarf_Frame *find_row(struct cfi *cfi, const struct site *site, uint64_t *address)
+static bool find_in(const struct cfi_table *table, struct finding *finding)
 {
-	if (!image_link_address(site->image, site_lookup_offset(site), address))
-		return NULL;
-	for (int source = 0; source < CFI_SOURCE_COUNT; source++) {
-		struct cfi_table *table = &cfi->tables[source];
-		Dwarf_Frame *row;
-
-		if (!table->opened)
-			open_table(table, site->image, source);
-		if (table->frames && !dwarf_cfi_addrframe(table->frames, *address, &row))
-			return row;
-		image_check_memory(site->image);
-	}
-	return NULL;
+	finding->table = table;
+	return cfi_table_find(table, finding->address, &finding->function) &&
+	       cfi_row_at(table, &finding->function, finding->address, &finding->row,
+			  &finding->row_end);
 }
 
-static bool fits_offset(uint64_t value)
+static bool find(struct cfi *cfi, const struct site *site, struct finding *finding)
 {
-	return (int64_t)value == (int32_t)value;
-}
-
-/* Recognizes an operation that yields a general register plus an offset. */
-static bool as_register(const struct abi *abi, const Dwarf_Op *op, struct location *location)
-{
-	uint64_t base = op->number, offset = op->atom == DW_OP_bregx ? op->number2 : 0;
-
-	if (op->atom >= DW_OP_breg0 && op->atom <= DW_OP_breg31) {
-		base = op->atom - DW_OP_breg0;
-		offset = op->number;
-	} else if (op->atom != DW_OP_bregx && op->atom != DW_OP_regx) {
+	if (!image_link_address(site->image, site_lookup_offset(site), &finding->address))
 		return false;
+	for (int source = 0; source < CFI_SOURCE_COUNT; source++) {
+		if (source == cfi->opened_count)
+			open_next_table(cfi, site->image);
+		if (find_in(&cfi->tables[source], finding))
+			return true;
 	}
-	if (base >= abi->register_count || !fits_offset(offset))
+	return false;
+}
+
+/* Recognizes an expression that is a register plus an offset, or what is stored there. */
+static bool simplify(struct cursor code, struct location *location)
+{
+	bool in_memory = location->kind == LOCATION_AT_EXPRESSION;
+	uint8_t base = cursor_u8(&code) - DW_OP_breg0;
+	int64_t offset = cursor_sleb128(&code);
+
+	if (!in_memory && cursor_left(&code) && *code.at == DW_OP_deref)
+		in_memory = cursor_u8(&code);
+	if (code.overrun || cursor_left(&code) || base >= REGISTERS_MAX ||
+	    offset != (int32_t)offset)
 		return false;
-	*location = location_register(base, (int32_t)offset);
+	*location = (struct location){ .kind = in_memory ? LOCATION_AT_REGISTER : LOCATION_REGISTER,
+				       .base = base,
+				       .offset = (int32_t)offset };
 	return true;
 }
 
-static struct location as_expression(struct compiler *compiler, const Dwarf_Op *ops, size_t count,
-				     enum location_kind kind)
+static struct location compile_location(struct compiler *compiler, struct location location,
+					bool is_cfa)
 {
+	static const struct location lost = { .kind = LOCATION_LOST };
+	struct expression expression = { compiler->finding->table->contents, !is_cfa };
 	size_t number = compiler->expressions->list.count;
+	struct location simple = location;
+	uint64_t size_bytes;
 
-	if (count > EXPRESSION_OPS_MAX || number > INT32_MAX)
-		return (struct location){ .kind = LOCATION_LOST };
-	if (!array_push(&compiler->expressions->list, (struct expression){ ops, count })) {
+	if (location.kind == LOCATION_REGISTER && location.base >= compiler->abi->register_count)
+		return lost;
+	if (location.kind != LOCATION_EXPRESSION && location.kind != LOCATION_AT_EXPRESSION)
+		return location;
+	cursor_take(&expression.code, (uint64_t)location.offset);
+	size_bytes = cursor_uleb128(&expression.code);
+	expression.code.end = expression.code.at + size_bytes;
+	if (simplify(expression.code, &simple) && simple.base < compiler->abi->register_count)
+		return simple;
+	if (number > INT32_MAX || !array_push(&compiler->expressions->list, expression)) {
 		compiler->out_of_memory = true;
-		return (struct location){ .kind = LOCATION_LOST };
+		return lost;
 	}
-	return (struct location){ .kind = kind, .offset = number };
-}
-
-static struct location compile_cfa(struct compiler *compiler)
-{
-	struct location location = { .kind = LOCATION_LOST };
-	Dwarf_Op *ops;
-	size_t count;
-
-	if (dwarf_frame_cfa(compiler->row, &ops, &count) || !count)
-		return location;
-	/* A lone operation may live in the row, which is about to be freed. */
-	if (count == 1) {
-		as_register(compiler->abi, ops, &location);
-		return location;
-	}
-	if (count == 2 && ops[1].atom == DW_OP_deref &&
-	    as_register(compiler->abi, ops, &location)) {
-		location.kind = LOCATION_AT_REGISTER;
-		return location;
-	}
-	return as_expression(compiler, ops, count, LOCATION_EXPRESSION);
-}
-
-static enum column compile_column(struct compiler *compiler, int number, struct location *location)
-{
-	Dwarf_Op simple[SIMPLE_OPS_MAX], *ops;
-	size_t count;
-	bool is_value;
-
-	*location = (struct location){ .kind = LOCATION_LOST };
-	if (dwarf_frame_register(compiler->row, number, simple, &ops, &count))
-		return COLUMN_LOCATED;
-	if (!count)
-		return ops ? COLUMN_UNDEFINED : COLUMN_SAME;
-	is_value = ops[count - 1].atom == DW_OP_stack_value;
-	count -= is_value;
-	if (ops == simple && ops->atom == DW_OP_regx) {
-		as_register(compiler->abi, ops, location);
-	} else if (ops == simple) {
-		uint64_t offset = count > 1 ? ops[1].number : 0;
-
-		if (fits_offset(offset))
-			*location = (struct location){ .kind = is_value ? LOCATION_CFA
-									: LOCATION_AT_CFA,
-						       .offset = (int32_t)offset };
-	} else if (count == 2 && as_register(compiler->abi, &ops[1], location)) {
-		/* The first operation only pushes the CFA. */
-		location->kind = is_value ? LOCATION_REGISTER : LOCATION_AT_REGISTER;
-	} else {
-		*location = as_expression(compiler, ops, count,
-					  is_value ? LOCATION_EXPRESSION : LOCATION_AT_EXPRESSION);
-	}
-	return COLUMN_LOCATED;
+	return (struct location){ .kind = location.kind, .offset = (int32_t)number };
 }
 
 /* The stack pointer follows from the CFA, unless the rule really puts it somewhere else. */
@@ -174,81 +111,61 @@ static bool is_usual_sp(const struct abi *abi, const struct rule *rule,
 	return abi->cfa_bias_bytes && !rule->signal;
 }
 
-static void compile_row(struct compiler *compiler, struct rule *rule)
+static int compile(const struct abi *abi, const struct finding *finding,
+		   struct expressions *expressions, struct rule *rule)
 {
-	const struct abi *abi = compiler->abi;
-	int return_column = dwarf_frame_info(compiler->row, NULL, NULL, &rule->signal);
-	enum column returns;
+	struct compiler compiler = { .abi = abi, .finding = finding, .expressions = expressions };
+	uint64_t return_column = finding->function.return_column;
+	uint32_t return_bit = return_column < REGISTERS_MAX ? UINT32_C(1) << return_column : 0;
+	const struct cfi_row *row = &finding->row;
 
-	if (return_column < 0)
-		return;
-	returns = compile_column(compiler, return_column, &rule->return_address);
-	if (returns == COLUMN_UNDEFINED) {
-		rule->kind = RULE_ROOT;
-		return;
-	}
-	if (returns == COLUMN_SAME && return_column < abi->register_count)
+	rule->signal = finding->function.signal;
+	rule->kind = row->undefined & return_bit ? RULE_ROOT : RULE_STEP;
+	if (rule->kind == RULE_ROOT)
+		return 1;
+	if (row->located & return_bit)
+		rule->return_address =
+			compile_location(&compiler, row->columns[return_column], false);
+	else if (return_column < abi->register_count)
 		rule->return_address = location_register(return_column, 0);
-	rule->kind = RULE_STEP;
-	rule->cfa = compile_cfa(compiler);
-	/* libdw also says "undefined" of registers that a function never mentions, and in some
-	 * versions of rbx. As in libgcc, those keep their values. */
-	for (int number = 0; number < abi->register_count; number++) {
+	rule->cfa = compile_location(&compiler, row->cfa, true);
+	/* As in libgcc, an undefined register keeps its value. */
+	for (unsigned int number = 0; number < abi->register_count; number++) {
 		struct location location;
 
-		if (number == return_column ||
-		    compile_column(compiler, number, &location) != COLUMN_LOCATED)
+		if (number == return_column || !(row->located >> number & 1))
 			continue;
+		location = compile_location(&compiler, row->columns[number], false);
 		if (number != abi->sp || !is_usual_sp(abi, rule, &location))
 			rule_save(rule, number, location);
 	}
+	return compiler.out_of_memory ? -ENOMEM : 1;
 }
 
 int cfi_rule(struct cfi *cfi, const struct abi *abi, const struct site *site,
 	     struct expressions *expressions, struct rule *rule)
 {
-	struct compiler compiler = { .abi = abi, .expressions = expressions };
-	uint64_t address;
+	struct finding finding;
 
-	compiler.row = find_row(cfi, site, &address);
-	if (!compiler.row)
-		return 0;
-	compile_row(&compiler, rule);
-	image_check_memory(site->image);
-	free(compiler.row);
-	return compiler.out_of_memory ? -ENOMEM : 1;
+	return find(cfi, site, &finding) ? compile(abi, &finding, expressions, rule) : 0;
 }
 
 int cfi_inner_rule(struct cfi *cfi, const struct abi *abi, const struct site *site,
 		   struct expressions *expressions, struct rule *rule)
 {
-	struct compiler compiler = { .abi = abi, .expressions = expressions };
-	Dwarf_CFI *frames = cfi->tables[CFI_EH_FRAME].frames;
-	Dwarf_Addr end = 0;
-	bool signal = true, inner;
-	uint64_t address;
+	struct finding finding;
 
-	if (!frames || cfi->arch != abi->arch ||
-	    !image_link_address(site->image, site_lookup_offset(site), &address) ||
-	    dwarf_cfi_addrframe(frames, address, &compiler.row))
+	if (cfi->arch != abi->arch ||
+	    !image_link_address(site->image, site_lookup_offset(site), &finding.address) ||
+	    !find_in(&cfi->tables[CFI_EH_FRAME], &finding) || finding.function.signal ||
+	    finding.address + !site->exact >= finding.function.end)
 		return 0;
-	inner = dwarf_frame_info(compiler.row, NULL, &end, &signal) >= 0 && !signal &&
-		address + !site->exact < end;
-	if (inner)
-		compile_row(&compiler, rule);
-	free(compiler.row);
-	return compiler.out_of_memory ? -ENOMEM : inner;
+	return compile(abi, &finding, expressions, rule);
 }
 
 uint64_t cfi_extent(struct cfi *cfi, const struct site *site)
 {
-	uint64_t address;
-	Dwarf_Frame *row = find_row(cfi, site, &address);
-	Dwarf_Addr end = 0;
+	struct finding finding;
 
-	if (!row)
-		return 0;
-	dwarf_frame_info(row, NULL, &end, NULL);
-	free(row);
-	return end > address ? end - address : 0;
+	return find(cfi, site, &finding) ? finding.row_end - finding.address : 0;
 }

@@ -1,7 +1,8 @@
-/* An image's call frame information, read by libdw and compiled into rules. */
+/* An image's call frame information, compiled into rules. */
 #ifndef UNWIND_CFI_H
 #define UNWIND_CFI_H
 
+#include "unwind/cfi_table.h"
 #include "unwind/expression.h"
 
 enum cfi_source {
@@ -13,11 +14,8 @@ enum cfi_source {
 
 /* Each source is opened when those before it first lack an address. All zero is a fresh one. */
 struct cfi {
-	struct cfi_table {
-		bool opened;
-		Dwarf *dwarf;
-		Dwarf_CFI *frames;
-	} tables[CFI_SOURCE_COUNT];
+	struct cfi_table tables[CFI_SOURCE_COUNT];
+	uint8_t opened_count;
 	enum arch arch; /* of the image, once its user has set it */
 };
 

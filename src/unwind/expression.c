@@ -4,12 +4,11 @@
 
 #define DEPTH_MAX 32
 #define STEPS_MAX 256
-#define BRANCH_BYTES 3
 
 struct evaluation {
 	const struct stepper *stepper;
 	const struct frame *frame;
-	uint64_t cfa;
+	struct cursor code;
 	enum step status;
 	size_t depth;
 	uint64_t values[DEPTH_MAX];
@@ -122,34 +121,61 @@ static uint64_t combine(struct evaluation *state, uint8_t atom, uint64_t a, uint
 	}
 }
 
+static uint64_t constant(struct cursor *code, uint8_t atom)
+{
+	switch (atom) {
+	case DW_OP_const1u:
+		return cursor_u8(code);
+	case DW_OP_const1s:
+		return (uint64_t)(int8_t)cursor_u8(code);
+	case DW_OP_const2u:
+		return cursor_u16(code);
+	case DW_OP_const2s:
+		return (uint64_t)(int16_t)cursor_u16(code);
+	case DW_OP_const4u:
+		return cursor_u32(code);
+	case DW_OP_const4s:
+		return (uint64_t)(int32_t)cursor_u32(code);
+	case DW_OP_constu:
+		return cursor_uleb128(code);
+	case DW_OP_consts:
+		return (uint64_t)cursor_sleb128(code);
+	default:
+		return cursor_u64(code);
+	}
+}
+
+static uint64_t from_register(struct evaluation *state, uint64_t number)
+{
+	return register_value(state, number) + (uint64_t)cursor_sleb128(&state->code);
+}
+
 /* Returns the value of an operation that pushes one, having popped its operands. */
-static uint64_t compute(struct evaluation *state, const Dwarf_Op *op)
+static uint64_t compute(struct evaluation *state, uint8_t atom)
 {
 	uint64_t top;
 
-	if (op->atom >= DW_OP_lit0 && op->atom <= DW_OP_lit31)
-		return op->atom - DW_OP_lit0;
-	if (op->atom >= DW_OP_breg0 && op->atom <= DW_OP_breg31)
-		return register_value(state, op->atom - DW_OP_breg0) + op->number;
-	if (op->atom >= DW_OP_const1u && op->atom <= DW_OP_consts)
-		return op->number;
-	switch (op->atom) {
+	if (atom >= DW_OP_lit0 && atom <= DW_OP_lit31)
+		return atom - DW_OP_lit0;
+	if (atom >= DW_OP_breg0 && atom <= DW_OP_breg31)
+		return from_register(state, atom - DW_OP_breg0);
+	if (atom >= DW_OP_const1u && atom <= DW_OP_consts)
+		return constant(&state->code, atom);
+	switch (atom) {
 	case DW_OP_bregx:
-		return register_value(state, op->number) + op->number2;
-	case DW_OP_call_frame_cfa:
-		return state->cfa;
+		return from_register(state, cursor_uleb128(&state->code));
 	case DW_OP_dup:
 		return pick(state, 0);
 	case DW_OP_over:
 		return pick(state, 1);
 	case DW_OP_pick:
-		return pick(state, op->number);
+		return pick(state, cursor_u8(&state->code));
 	case DW_OP_deref:
 		return load(state, pop(state), state->stepper->stack.word_bytes);
 	case DW_OP_deref_size:
-		return load(state, pop(state), op->number);
+		return load(state, pop(state), cursor_u8(&state->code));
 	case DW_OP_plus_uconst:
-		return pop(state) + op->number;
+		return pop(state) + cursor_uleb128(&state->code);
 	case DW_OP_neg:
 		return -pop(state);
 	case DW_OP_not:
@@ -159,7 +185,7 @@ static uint64_t compute(struct evaluation *state, const Dwarf_Op *op)
 		return as_signed(state, top) < 0 ? -top : top;
 	default:
 		top = pop(state);
-		return combine(state, op->atom, pop(state), top);
+		return combine(state, atom, pop(state), top);
 	}
 }
 
@@ -177,38 +203,41 @@ static void sink(struct evaluation *state, size_t count)
 	*bottom = top;
 }
 
-static size_t branch_target(const struct expression *expression, const Dwarf_Op *branch)
+static void branch(struct evaluation *state, const struct expression *expression, bool taken)
 {
-	uint64_t offset = branch->offset + BRANCH_BYTES + (uint64_t)(int16_t)branch->number;
-	size_t at = 0;
+	ptrdiff_t distance = (int16_t)cursor_u16(&state->code);
 
-	while (at < expression->count && expression->ops[at].offset != offset)
-		at++;
-	return at;
+	if (!taken)
+		return;
+	if (distance < expression->code.at - state->code.at ||
+	    distance > state->code.end - state->code.at)
+		refuse(state, STEP_FAILED);
+	else
+		state->code.at += distance;
 }
 
 enum step expression_evaluate(const struct stepper *stepper, size_t number,
 			      const struct frame *frame, uint64_t cfa, uint64_t *result)
 {
 	const struct expression *expression = &stepper->expressions->list.items[number];
-	struct evaluation state = { .stepper = stepper, .frame = frame, .cfa = cfa };
+	struct evaluation state = { .stepper = stepper, .frame = frame, .code = expression->code };
 
-	for (size_t at = 0, steps = 0; at < expression->count && state.status == STEP_DONE;) {
-		const Dwarf_Op *op = &expression->ops[at++];
+	if (expression->starts_with_cfa)
+		push(&state, cfa);
+	for (size_t steps = 0; cursor_left(&state.code) && state.status == STEP_DONE;) {
+		uint8_t atom = cursor_u8(&state.code);
 
 		if (++steps > STEPS_MAX)
 			return STEP_FAILED;
-		if (op->atom == DW_OP_skip || op->atom == DW_OP_bra) {
-			if (op->atom == DW_OP_skip || pop(&state))
-				at = branch_target(expression, op);
-		} else if (op->atom == DW_OP_swap || op->atom == DW_OP_rot) {
-			sink(&state, op->atom == DW_OP_swap ? 1 : 2);
-		} else if (op->atom == DW_OP_drop) {
+		if (atom == DW_OP_skip || atom == DW_OP_bra)
+			branch(&state, expression, atom == DW_OP_skip || pop(&state));
+		else if (atom == DW_OP_swap || atom == DW_OP_rot)
+			sink(&state, atom == DW_OP_swap ? 1 : 2);
+		else if (atom == DW_OP_drop)
 			pop(&state);
-		} else if (op->atom != DW_OP_nop) {
-			push(&state, compute(&state, op));
-		}
+		else if (atom != DW_OP_nop)
+			push(&state, compute(&state, atom));
 	}
 	*result = pop(&state);
-	return state.status;
+	return state.code.overrun ? STEP_FAILED : state.status;
 }

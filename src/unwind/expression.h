@@ -2,13 +2,11 @@
 #ifndef UNWIND_EXPRESSION_H
 #define UNWIND_EXPRESSION_H
 
-#include <elfutils/libdw.h>
-
 #include "unwind/frame.h"
 
 struct expression {
-	const Dwarf_Op *ops; /* owned by the Dwarf_CFI that they came from */
-	size_t count;
+	struct cursor code; /* in the table that it came from */
+	bool starts_with_cfa;
 };
 
 struct expressions {

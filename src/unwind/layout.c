@@ -7,6 +7,16 @@ enum arch layout_arch(Elf *elf)
 	return elf && gelf_getehdr(elf, &header) ? arch_from_elf(header.e_machine) : ARCH_UNKNOWN;
 }
 
+struct cursor layout_cursor(Elf *elf, const Elf_Data *data)
+{
+	const char *ident = elf ? elf_getident(elf, NULL) : NULL;
+
+	if (!ident || !data || !data->d_buf)
+		return cursor_over("", 0, false);
+	return cursor_over(data->d_buf, data->d_size,
+			   (ident[EI_DATA] == ELFDATA2MSB) != HOST_IS_BIG_ENDIAN);
+}
+
 bool layout_segment(Elf *elf, uint32_t type, GElf_Phdr *segment)
 {
 	for (int i = 0; elf && gelf_getphdr(elf, i, segment); i++)
@@ -35,21 +45,17 @@ Elf_Scn *layout_section(Elf *elf, const char *name, GElf_Shdr *header)
 
 struct cursor layout_at_address(Elf *elf, uint64_t address)
 {
-	const char *ident = elf ? elf_getident(elf, NULL) : NULL;
-
-	for (Elf_Scn *section = NULL; ident && (section = elf_nextscn(elf, section));) {
+	for (Elf_Scn *section = NULL; elf && (section = elf_nextscn(elf, section));) {
+		struct cursor contents;
 		GElf_Shdr header;
-		Elf_Data *data;
-		uint64_t within;
 
-		if (!gelf_getshdr(section, &header) || !(header.sh_flags & SHF_ALLOC))
+		if (!gelf_getshdr(section, &header) || !(header.sh_flags & SHF_ALLOC) ||
+		    address - header.sh_addr >= header.sh_size)
 			continue;
-		within = address - header.sh_addr;
-		data = within < header.sh_size ? elf_rawdata(section, NULL) : NULL;
-		if (data && data->d_buf && within < data->d_size)
-			return cursor_over((const char *)data->d_buf + within,
-					   data->d_size - within,
-					   (ident[EI_DATA] == ELFDATA2MSB) != HOST_IS_BIG_ENDIAN);
+		contents = layout_cursor(elf, elf_rawdata(section, NULL));
+		cursor_take(&contents, address - header.sh_addr);
+		if (cursor_left(&contents))
+			return contents;
 	}
-	return cursor_over("", 0, false);
+	return layout_cursor(elf, NULL);
 }

@@ -8,6 +8,8 @@
 #include "base/cursor.h"
 
 enum arch layout_arch(Elf *elf);
+/* Returns a cursor in the byte order of the file. `data` may be NULL. */
+struct cursor layout_cursor(Elf *elf, const Elf_Data *data);
 /* Finds the first segment of a type. */
 bool layout_segment(Elf *elf, uint32_t type, GElf_Phdr *segment);
 /* Returns the section of this name if it has contents, or NULL. */

@@ -17,6 +17,7 @@ if cmocka.found()
     'test_machine',
     'test_unwind',
     'symbolize',
+    'compare_rows',
     'classify',
     'encode_log',
     'test_perfdata',
