@@ -7,7 +7,8 @@ TESTS ?= -n 3 --dist loadfile
 FUZZ_SECONDS ?= 600
 MUTANTS ?= 10000
 
-.PHONY: all demo demo-trace test test-sanitized test-cross fuzz lint format bench install deb clean
+.PHONY: all demo demo-trace test test-sanitized test-cross test-release fuzz lint format bench \
+	install deb clean
 
 all: $(BUILD)/build.ninja
 	@ninja -C $(BUILD)
@@ -55,6 +56,11 @@ test-cross:
 	@tools/install-packages build test cross guest
 	@$(MAKE) --no-print-directory all
 	@SONDE_BUILD=$(BUILD) PYTHON=$(PYTHON) tools/cross/test $(TESTS)
+
+test-release: TESTS = tests/release
+test-release:
+	@tools/install-packages build test cross deb release
+	@$(PYTHON) -m pytest -q -o cache_dir=$(BUILD)/pytest-cache-release $(TESTS)
 
 lint:
 	@tools/install-packages build test lint
