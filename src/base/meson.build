@@ -6,6 +6,7 @@ events_sources += files(
   'error.c',
   'file.c',
   'options.c',
+  'radix.c',
   'strpool.c',
   'table.c',
   'text.c',

@@ -66,7 +66,7 @@ struct symtab *image_symtab(struct image *image)
 	else if (image->info.kind == IMAGE_JIT)
 		jit_symbols_load(image);
 	else if (image->info.kind != IMAGE_OTHER)
-		kernel_symbols_load(image, UINT64_MAX, &image->symbols);
+		kernel_symbols_load(image, (struct image_places){ 0 }, &image->symbols);
 	image_check_memory(image);
 	return &image->symbols;
 }

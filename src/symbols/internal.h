@@ -124,8 +124,8 @@ void debuginfod_free(struct debuginfod *debuginfod);
 /* kernel.c */
 /* Says whether the recording was made on the kernel that is running. */
 bool kernel_is_running(const struct machine *machine);
-/* Fills a table for the kernel or a module, at least up to an address, and sets the state. */
-void kernel_symbols_load(struct image *image, uint64_t highest, struct symtab *table);
+/* Fills a table for the kernel or a module, at least for some places, and sets the state. */
+void kernel_symbols_load(struct image *image, struct image_places wanted, struct symtab *table);
 void kallsyms_free(struct kallsyms *kallsyms);
 
 /* source.c, save.c and restore.c */

@@ -292,16 +292,17 @@ static bool find_cache(const struct image *image, struct kernel_cache *cache)
 	return kernel_cache_find(cache, &id, machine->reference_name, machine->reference_address);
 }
 
-void kernel_symbols_load(struct image *image, uint64_t highest, struct symtab *table)
+void kernel_symbols_load(struct image *image, struct image_places wanted, struct symtab *table)
 {
 	const struct machine_options *options = &image->machine->options;
+	uint64_t highest = wanted.count ? wanted.items[wanted.count - 1].offset : UINT64_MAX;
 	struct kernel_cache cache;
 	bool cacheable, listed = false;
 
 	if (options->live && image->info.kind == IMAGE_KERNEL && !image->info.build_id.size_bytes)
 		image->info.build_id = running_build_id();
 	cacheable = find_cache(image, &cache);
-	if (cacheable && kernel_cache_load(&cache, table)) {
+	if (cacheable && kernel_cache_load(&cache, wanted, table)) {
 		image->state = IMAGE_OK;
 		return;
 	}

@@ -1,5 +1,6 @@
 #include "symbols/kernel_cache.h"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -38,46 +39,103 @@ bool kernel_cache_find(struct kernel_cache *cache, const struct build_id *id,
 	return found;
 }
 
-static bool parse(const uint8_t *bytes, size_t size_bytes, uint64_t base, struct symtab *table)
+/* The functions of a file that was checked, in rising order. */
+struct functions {
+	const uint8_t *entries;
+	uint32_t count;
+	struct cursor names;
+	uint64_t base;
+};
+
+static bool parse(const uint8_t *bytes, size_t size_bytes, struct functions *functions)
 {
 	struct cursor file = cursor_over(bytes, size_bytes, false);
 	uint64_t magic = cursor_u64(&file), hash = cursor_u64(&file);
-	uint32_t count = cursor_u32(&file);
-	const uint8_t *entry = cursor_take_array(&file, count, ENTRY_BYTES);
 
-	if (!entry || file.overrun || magic != CACHE_MAGIC || !cursor_left(&file) || file.end[-1] ||
-	    hash != hash_bytes(bytes + HEADER_BYTES, size_bytes - HEADER_BYTES) ||
-	    !array_reserve(&table->entries, count) || !array_reserve(&table->spans.all, count))
+	functions->count = cursor_u32(&file);
+	functions->entries = cursor_take_array(&file, functions->count, ENTRY_BYTES);
+	functions->names = file;
+	return !file.overrun && magic == CACHE_MAGIC && cursor_left(&file) && !file.end[-1] &&
+	       hash == hash_bytes(bytes + HEADER_BYTES, size_bytes - HEADER_BYTES);
+}
+
+/* The span's item is the offset of the name. */
+static struct span function_at(const struct functions *functions, size_t index)
+{
+	const uint8_t *entry = functions->entries + index * ENTRY_BYTES;
+	uint64_t start = functions->base + load_u32(entry, false);
+
+	return (struct span){ .start = start,
+			      .end = start + load_u32(entry + sizeof(uint32_t), false),
+			      .item = load_u32(entry + 2 * sizeof(uint32_t), false) };
+}
+
+static bool add_all(const struct functions *functions, struct symtab *table)
+{
+	size_t names_bytes = cursor_left(&functions->names);
+	const char *names = arena_copy(&table->arena, functions->names.at, names_bytes);
+
+	if (!names || !array_reserve(&table->entries, functions->count) ||
+	    !array_reserve(&table->spans.all, functions->count))
 		return false;
-	for (uint32_t i = 0; i < count; i++, entry += ENTRY_BYTES) {
-		struct cursor fields = cursor_over(entry, ENTRY_BYTES, false);
-		uint32_t distance = cursor_u32(&fields), span_bytes = cursor_u32(&fields);
-		uint32_t name = cursor_u32(&fields);
+	for (size_t i = 0; i < functions->count; i++) {
+		struct span span = function_at(functions, i);
 
-		if (name >= cursor_left(&file) ||
-		    !symtab_add(table, base + distance, span_bytes,
-				(struct symtab_entry){ .name = (const char *)file.at + name }))
+		if (span.item >= names_bytes ||
+		    !symtab_add(table, span.start, span.end - span.start,
+				(struct symtab_entry){ .name = names + span.item }))
 			return false;
 	}
-	spans_link(&table->spans);
 	return true;
 }
 
-bool kernel_cache_load(const struct kernel_cache *cache, struct symtab *table)
+/* A recording has a few hundred of some 100,000 functions, and its user waits while this runs. */
+static bool add_wanted(const struct functions *functions, struct image_places wanted,
+		       struct symtab *table)
 {
+	for (size_t i = 0, next = 0; i < functions->count && next < wanted.count; i++) {
+		struct span span = function_at(functions, i);
+		struct symtab_entry entry = { 0 };
+
+		while (next < wanted.count && wanted.items[next].offset < span.start)
+			next++;
+		if (next == wanted.count || wanted.items[next].offset >= span.end)
+			continue;
+		if (span.item >= cursor_left(&functions->names))
+			return false;
+		entry.name = (const char *)functions->names.at + span.item;
+		if (!symtab_add_copy(table, span.start, span.end - span.start, entry,
+				     strlen(entry.name)))
+			return false;
+	}
+	return true;
+}
+
+bool kernel_cache_load(const struct kernel_cache *cache, struct image_places wanted,
+		       struct symtab *table)
+{
+	struct functions functions = { .base = cache->reference_address };
 	struct stat status;
 	int fd = file_open_regular(cache->path, &status);
-	uint8_t *bytes = NULL;
+	uint8_t *bytes = MAP_FAILED;
 	bool loaded;
 
 	if (fd < 0)
 		return false;
+	/* Unlike a binary, this file is only ever replaced, so it is safe to map. */
 	if (status.st_uid == geteuid() && status.st_size <= CACHE_MAX_BYTES)
-		bytes = arena_alloc(&table->arena, (size_t)status.st_size);
-	loaded = bytes && file_read_at(fd, bytes, (size_t)status.st_size, 0) == status.st_size &&
-		 parse(bytes, (size_t)status.st_size, cache->reference_address, table);
+		bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE | MAP_POPULATE,
+			     fd, 0);
 	close(fd);
-	if (!loaded)
+	if (bytes == MAP_FAILED)
+		return false;
+	loaded =
+		parse(bytes, (size_t)status.st_size, &functions) &&
+		(wanted.count ? add_wanted(&functions, wanted, table) : add_all(&functions, table));
+	munmap(bytes, (size_t)status.st_size);
+	if (loaded)
+		spans_link(&table->spans);
+	else
 		symtab_free(table);
 	return loaded;
 }

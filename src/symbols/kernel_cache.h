@@ -21,7 +21,8 @@ bool kernel_cache_find(struct kernel_cache *cache, const struct build_id *id,
 		       const char *reference_name, uint64_t reference_address);
 /* Fills an empty table, which is then searchable. Returns false, leaving it empty, if the file is
  * absent, damaged or another user's. */
-bool kernel_cache_load(const struct kernel_cache *cache, struct symtab *table);
+bool kernel_cache_load(const struct kernel_cache *cache, struct image_places wanted,
+		       struct symtab *table);
 /* Stores a finished table of the whole kernel. A failure only costs time later. */
 void kernel_cache_store(const struct kernel_cache *cache, const struct symtab *table);
 

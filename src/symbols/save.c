@@ -1,4 +1,5 @@
 /* Noting the addresses that a recording holds, and writing their symbols. */
+#include "base/radix.h"
 #include "symbols/jit.h"
 #include "symbols/saved.h"
 #include "wire/callchain.h"
@@ -104,11 +105,6 @@ void marks_free(struct marks *marks)
 	free(marks);
 }
 
-struct place {
-	uint64_t image;
-	uint64_t offset;
-};
-
 /* The symbols to write for one image. A span whose item is UNNAMED stands for a gap. */
 struct selection {
 	const struct symtab *table;
@@ -213,7 +209,7 @@ static void add_symbols(struct buffer *out, struct selection *selection)
 	}
 }
 
-static void save_image(struct buffer *out, struct image *image, const struct place *places,
+static void save_image(struct buffer *out, struct image *image, const struct image_place *places,
 		       size_t count)
 {
 	struct symtab partial = { 0 };
@@ -221,7 +217,7 @@ static void save_image(struct buffer *out, struct image *image, const struct pla
 	struct buffer record = { 0 };
 
 	if (count && image->info.kind == IMAGE_KERNEL && !image->symbols_sought)
-		kernel_symbols_load(image, places[count - 1].offset, &partial);
+		kernel_symbols_load(image, (struct image_places){ places, count }, &partial);
 	else if (count)
 		selection.table = image_symtab(image);
 	if (count && image->info.kind == IMAGE_JIT)
@@ -243,28 +239,25 @@ static void save_image(struct buffer *out, struct image *image, const struct pla
 	symtab_free(&partial);
 }
 
-static int compare_places(const void *left, const void *right)
-{
-	const struct place *a = left, *b = right;
-
-	return a->image != b->image ? COMPARE(a->image, b->image) : COMPARE(a->offset, b->offset);
-}
-
 int machine_save_symbols(struct machine *machine, struct buffer *out)
 {
 	const struct table *marked =
 		machine->marks ? &machine->marks->offsets : &(struct table){ 0 };
-	struct place *places = calloc(marked->count + 1, sizeof(*places));
+	struct image_place *places = calloc(marked->count + 1, sizeof(*places));
 	size_t count = 0, end = 0;
 
 	if (!places)
 		return -ENOMEM;
 	for (size_t i = 0; i < marked->capacity; i++) {
 		if (marked->slots[i].value)
-			places[count++] =
-				(struct place){ marked->slots[i].key, marked->slots[i].subkey };
+			places[count++] = (struct image_place){ marked->slots[i].key,
+								marked->slots[i].subkey };
 	}
-	qsort(places, count, sizeof(*places), compare_places);
+	if (!radix_sort(places, count, sizeof(*places), offsetof(struct image_place, offset)) ||
+	    !radix_sort(places, count, sizeof(*places), offsetof(struct image_place, image))) {
+		free(places);
+		return -ENOMEM;
+	}
 
 	buffer_add(out, SAVED_MAGIC, SAVED_MAGIC_BYTES);
 	buffer_add_uleb128(out, SAVED_VERSION);

@@ -1,5 +1,7 @@
 #include "symbols/spans.h"
 
+#include "base/radix.h"
+
 enum {
 	/* Up to this many levels are climbed one by one. */
 	SHALLOW_NESTING = 32,
@@ -19,15 +21,25 @@ static int compare_spans(const void *left, const void *right)
 	return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->item, b->item);
 }
 
+static bool is_sorted(const struct spans *spans)
+{
+	for (size_t i = 1; i < spans->all.count; i++) {
+		if (compare_spans(&spans->all.items[i - 1], &spans->all.items[i]) > 0)
+			return false;
+	}
+	return true;
+}
+
 void spans_sort(struct spans *spans)
 {
 	/* The kernel's symbols, the largest set, come sorted. */
-	for (size_t i = 1; i < spans->all.count; i++) {
-		if (compare_spans(&spans->all.items[i - 1], &spans->all.items[i]) > 0) {
-			array_sort(&spans->all, compare_spans);
-			return;
-		}
-	}
+	if (is_sorted(spans))
+		return;
+	/* This is enough if they were added in the order of their items. */
+	radix_sort(spans->all.items, spans->all.count, sizeof(struct span),
+		   offsetof(struct span, start));
+	if (!is_sorted(spans))
+		array_sort(&spans->all, compare_spans);
 }
 
 /* Two equal skips in a row merge into one, as the digits of a skew binary number do, so any outer

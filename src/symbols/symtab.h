@@ -31,6 +31,15 @@ struct symtab {
 	bool timed;
 };
 
+/* The places in one image that need names, in rising order. None stands for all. */
+struct image_places {
+	const struct image_place {
+		uint64_t image; /* its index */
+		uint64_t offset;
+	} * items;
+	size_t count;
+};
+
 /* These return false when out of memory. The second copies a name of `length` bytes. */
 bool symtab_add(struct symtab *table, uint64_t start, uint64_t size_bytes,
 		struct symtab_entry entry);

@@ -8,6 +8,7 @@
 #include "base/cursor.h"
 #include "base/file.h"
 #include "base/options.h"
+#include "base/radix.h"
 #include "base/strpool.h"
 #include "base/text.h"
 
@@ -24,6 +25,31 @@ TEST(table_agrees_with_a_plain_array)
 		assert_true(table_put(&table, key / 8, key % 8, expected[key]));
 	}
 	table_free(&table);
+}
+
+TEST(radix_sort_keeps_the_order_of_equal_keys)
+{
+	static const uint64_t masks[] = { 0, 0x7, 0xf00f, UINT64_C(0x8100000000010001),
+					  UINT64_MAX };
+	struct item {
+		uint64_t number, key;
+	} items[1000];
+	uint64_t keys[COUNT_OF(items)], seed = 1;
+
+	for (size_t mask = 0; mask < COUNT_OF(masks); mask++) {
+		for (size_t i = 0; i < COUNT_OF(items); i++) {
+			keys[i] = hash_pair(next_random(&seed), i) & masks[mask];
+			items[i] = (struct item){ i, keys[i] };
+		}
+		assert_true(radix_sort(items, COUNT_OF(items), sizeof(*items),
+				       offsetof(struct item, key)));
+		for (size_t i = 1; i < COUNT_OF(items); i++) {
+			assert_int_equal(items[i].key, keys[items[i].number]);
+			assert_true(items[i - 1].key < items[i].key ||
+				    (items[i - 1].key == items[i].key &&
+				     items[i - 1].number < items[i].number));
+		}
+	}
 }
 
 TEST(equal_strings_share_an_address)
@@ -94,6 +120,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(table_agrees_with_a_plain_array),
+		cmocka_unit_test(radix_sort_keeps_the_order_of_equal_keys),
 		cmocka_unit_test(equal_strings_share_an_address),
 		cmocka_unit_test(controls_and_malformed_text_are_escaped),
 		cmocka_unit_test(cursor_stops_at_the_end),
