@@ -19,6 +19,7 @@ OLD = b"the old output"
 INPUT = "-i ../perf.data --symfs .."
 COMMANDS = {
     "report": f"report {INPUT}",
+    "spilled report": f"report {INPUT}",
     "script": f"script {INPUT}",
     "info": "info -i ../compressed.data",
     "export": f"export {INPUT} --format pprof -o out",
@@ -66,6 +67,8 @@ def attempt(program, name):
         etm.TraceRecording(traced).trace(trace).write("trace.data")
     environment = {**os.environ, "LD_PRELOAD": str(program("failing.c", "-shared", "-fPIC")),
                    "FAIL_REPORT": "counts", "XDG_CACHE_HOME": os.devnull}
+    if name.startswith("spilled"):
+        environment.update(SONDE_STACK_BYTES="1", TMPDIR=".")
     environment["ASAN_OPTIONS"] += ":verify_asan_link_order=0"
 
     def start(kind, number):

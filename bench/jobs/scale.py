@@ -93,9 +93,7 @@ def main(bench: Bench) -> None:
         (small, few), (large, many) = (report_cost(bench, original, size, distinct)
                                        for size in (size_mb // SMALLER, size_mb))
         growth = (large.cpu_s / many) / (small.cpu_s / few)
-        # A profile keeps each distinct stack, so nothing bounds the second case.
-        bench.show(f"{job}, memory", f"{large.peak_mb:.0f} MB", "", "",
-                   "" if distinct else f"< {MEMORY_MB} MB", distinct or large.peak_mb < MEMORY_MB)
+        bench.show(f"{job}, memory", f"{large.peak_mb:.0f} MB", "", "", f"< {MEMORY_MB} MB",
+                   large.peak_mb < MEMORY_MB)
         bench.show(f"{job}, against 1/{SMALLER}", f"{large.cpu_s:.2f} s", f"{small.cpu_s:.2f} s",
-                   f"{growth:.2f}x", "" if distinct else f"<= {LINEAR_SLACK}x",
-                   distinct or growth <= LINEAR_SLACK)
+                   f"{growth:.2f}x", f"<= {LINEAR_SLACK}x", growth <= LINEAR_SLACK)

@@ -94,14 +94,15 @@ static int load(struct sonde_browser *browser, struct sonde_error *error)
 	int result;
 
 	if (!browser->options.live)
-		result = profile_load(&browser->input, detail, &browser->profile, error);
+		result = profile_load(&browser->input, detail | PROFILE_SEQUENTIAL,
+				      &browser->profile, error);
 	else
 		result = profile_new(detail, false, &browser->profile) ? fail_memory(error) : 0;
 	if (result)
 		return result;
 	browser->outline.event = (uint32_t)profile_choose_event(browser->profile, NULL, NULL);
 	if (browser_refresh(browser) || (!browser->options.live && assess(browser)))
-		return fail_memory(error);
+		return profile_fail(browser->profile, error);
 	return browser->options.live ? live_start(&browser->input, detail, &browser->live, error)
 				     : 0;
 }
@@ -149,7 +150,7 @@ int sonde_browser_press(struct sonde_browser *browser, uint32_t key, struct sond
 	result = browser_handle_key(browser, key);
 	if (browser->live)
 		live_unlock(browser->live);
-	return result < 0 ? fail_memory(error) : result;
+	return result < 0 ? profile_fail(browser->profile, error) : result;
 }
 
 int sonde_browser_update(struct sonde_browser *browser, bool last, struct sonde_error *error)

@@ -162,6 +162,7 @@ static bool hand_over(struct live *live, struct sonde_profile *snapshot, bool sw
 	swap_members(intake, snapshot, contexts);
 	swap_members(intake, snapshot, context_index);
 	swap_members(intake, snapshot, stacks);
+	swap_members(intake, snapshot, frame_count);
 	swap_members(intake, snapshot, stack_memory);
 	swap_members(intake, snapshot, stack_index);
 	swap_members(intake, snapshot, stack_index_capacity);

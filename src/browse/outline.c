@@ -1,5 +1,7 @@
 #include "browse/outline.h"
 
+#include "profile/forest.h"
+
 enum {
 	/* Branches below this part of their row are left out, which bounds the size of a tree. */
 	LEAST_BRANCH_DIVISOR = 10000,
@@ -59,11 +61,56 @@ static struct call_piece cut_piece(const struct outline *outline, const struct p
 	return (struct call_piece){ stack, 0, found->depth };
 }
 
-/* Returns the nodes under a row, or NULL when out of memory. */
+struct row_cutter {
+	struct outline *outline;
+	uint32_t row;
+};
+
+/* Gives a stack's piece of the row to the forest, or without one to the outline's tree. */
+static int cut_for_row(void *context, struct forest *forest, const struct profile_stack *stack)
+{
+	const struct row_cutter *cutter = context;
+	const struct occurrence *found;
+	struct call_piece piece;
+	int result = find_row(cutter->outline, stack, cutter->row, &found);
+
+	if (result || !found)
+		return result;
+	piece = cut_piece(cutter->outline, stack, found);
+	if (forest)
+		return forest_add(forest, 0, piece);
+	return array_push(&cutter->outline->tree.pieces, piece) ? 0 : -ENOMEM;
+}
+
+static int build_tree(struct outline *outline, uint32_t row, struct call_tree_shape shape)
+{
+	const struct sonde_profile *profile = outline->profile;
+	struct row_cutter cutter = { outline, row };
+	struct forest_plan plan = { .profile = profile,
+				    .event = outline->event,
+				    .tree_count = 1,
+				    .weight = (double)outline->ranking.rows.items[row].total_weight,
+				    .shape = shape,
+				    .cut = cut_for_row,
+				    .context = &cutter };
+	struct forest *forest = NULL;
+	int result = 0;
+
+	if (profile->stack_file) {
+		result = forest_grow(&plan, &forest) ?: forest_take(forest, 0, &outline->tree);
+		forest_free(forest);
+		return result;
+	}
+	outline->tree.pieces.count = 0;
+	for (size_t i = 0; i < profile->stacks.count && !result; i++)
+		result = cut_for_row(&cutter, NULL, profile->stacks.items[i]);
+	return result ?: call_tree_build(&outline->tree, &profile->sites, &shape);
+}
+
+/* Returns the nodes under a row, or NULL on failure. */
 static const struct call_node *tree_of(struct outline *outline, uint32_t row)
 {
 	const struct call_node *nodes = table_get_pointer(&outline->trees, row, 0);
-	const struct sonde_profile *profile = outline->profile;
 	double least = (double)outline->total_weight * MIN(outline->percent_limit, 100) / 100;
 	struct call_tree_shape shape = {
 		.callee_first = outline->callers,
@@ -74,16 +121,7 @@ static const struct call_node *tree_of(struct outline *outline, uint32_t row)
 	if (nodes)
 		return nodes;
 	shape.least_weight = MAX(shape.least_weight, (uint64_t)MIN(least, 0x1p63));
-	outline->tree.pieces.count = 0;
-	for (size_t i = 0; i < profile->stacks.count; i++) {
-		const struct profile_stack *stack = profile->stacks.items[i];
-		const struct occurrence *found;
-
-		if (find_row(outline, stack, row, &found) ||
-		    (found && !array_push(&outline->tree.pieces, cut_piece(outline, stack, found))))
-			return NULL;
-	}
-	if (call_tree_build(&outline->tree, &profile->sites, &shape))
+	if (build_tree(outline, row, shape))
 		return NULL;
 	nodes = arena_copy(&outline->tree_memory, outline->tree.nodes.items,
 			   outline->tree.nodes.count * sizeof(*nodes));
@@ -212,36 +250,46 @@ int outline_open_hot(struct outline *outline, size_t line)
 	return add_lines(outline, first, weight / HOT_BRANCH_DIVISOR + 1) ?: outline_list(outline);
 }
 
-/* An inlined function may be in many others. That of its heaviest stack stands for them. */
-int outline_function(struct outline *outline, size_t line, uint32_t *function)
+struct site_search {
+	struct outline *outline;
+	const struct outline_line *line;
+	uint32_t best;
+	uint64_t best_weight;
+};
+
+static int seek_site(void *context, const struct profile_stack *stack)
 {
-	const struct outline_line *chosen = &outline->lines.items[line];
-	const struct sites *sites = &outline->profile->sites;
-	uint32_t best = SITE_TRUNCATED;
-	uint64_t best_weight = 0;
+	struct site_search *search = context;
+	const struct sites *sites = &search->outline->profile->sites;
+	const struct call_node *node = search->line->node;
+	const struct occurrence *found;
 
-	for (size_t i = 0; i < outline->profile->stacks.count; i++) {
-		const struct profile_stack *stack = outline->profile->stacks.items[i];
-		const struct occurrence *found;
+	if (stack->weight <= search->best_weight)
+		return 0;
+	if (find_row(search->outline, stack, search->line->row, &found))
+		return -ENOMEM;
+	for (uint32_t depth = 0; found && depth < stack->depth; depth++) {
+		uint32_t site = node ? stack->sites[depth] : site_of(sites, stack, found);
 
-		if (stack->weight <= best_weight)
-			continue;
-		if (find_row(outline, stack, chosen->row, &found))
-			return -ENOMEM;
-		for (uint32_t depth = 0; found && depth < stack->depth; depth++) {
-			uint32_t site =
-				chosen->node ? stack->sites[depth] : site_of(sites, stack, found);
-
-			if (!chosen->node ||
-			    sites->list.items[site].function == chosen->node->function) {
-				best = site;
-				best_weight = stack->weight;
-				break;
-			}
+		if (!node || sites->list.items[site].function == node->function) {
+			search->best = site;
+			search->best_weight = stack->weight;
+			break;
 		}
 	}
-	*function = sites->list.items[site_outermost(sites, best)].function;
 	return 0;
+}
+
+/* An inlined function may be in many others. That of its heaviest stack stands for them, or of the
+ * heaviest part of one if the stacks are in a file. */
+int outline_function(struct outline *outline, size_t line, uint32_t *function)
+{
+	const struct sites *sites = &outline->profile->sites;
+	struct site_search search = { outline, &outline->lines.items[line], SITE_TRUNCATED, 0 };
+	int result = profile_each_stack(outline->profile, seek_site, &search);
+
+	*function = sites->list.items[site_outermost(sites, search.best)].function;
+	return result;
 }
 
 void outline_free(struct outline *outline)

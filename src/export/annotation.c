@@ -34,26 +34,37 @@ static int by_place(const void *left, const void *right)
 	return COMPARE(a->function, b->function) ?: COMPARE(a->offset, b->offset);
 }
 
+struct gathering {
+	struct hit *of_site;
+	const struct sonde_profile *profile;
+	uint32_t event;
+};
+
+static int add_hit(void *context, const struct profile_stack *stack)
+{
+	const struct gathering *gathering = context;
+	const struct sites *sites = &gathering->profile->sites;
+	uint32_t site = site_outermost(sites, stack->self);
+	struct hit *hit = &gathering->of_site[site];
+
+	if (stack_context(gathering->profile, stack)->event != gathering->event)
+		return 0;
+	hit->offset = sites->list.items[site].offset;
+	hit->function = sites->list.items[site].function;
+	hit->samples += stack->samples;
+	hit->weight += stack->weight;
+	return 0;
+}
+
 int hits_gather(struct hits *hits, const struct sonde_profile *profile, uint32_t event)
 {
-	const struct sites *sites = &profile->sites;
 	size_t kept = 0;
 
 	hits->list.count = 0;
-	if (!array_extend(&hits->list, sites->list.count))
+	if (!array_extend(&hits->list, profile->sites.list.count) ||
+	    profile_each_stack(profile, add_hit,
+			       &(struct gathering){ hits->list.items, profile, event }))
 		return -ENOMEM;
-	for (size_t i = 0; i < profile->stacks.count; i++) {
-		const struct profile_stack *stack = profile->stacks.items[i];
-		uint32_t site = site_outermost(sites, stack->self);
-		struct hit *hit = &hits->list.items[site];
-
-		if (stack_context(profile, stack)->event != event)
-			continue;
-		hit->offset = sites->list.items[site].offset;
-		hit->function = sites->list.items[site].function;
-		hit->samples += stack->samples;
-		hit->weight += stack->weight;
-	}
 	for (size_t i = 0; i < hits->list.count; i++) {
 		if (hits->list.items[i].samples || hits->list.items[i].weight)
 			hits->list.items[kept++] = hits->list.items[i];

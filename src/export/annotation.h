@@ -17,7 +17,8 @@ struct hits {
 	ARRAY(struct hit) list; /* by function, then by offset */
 };
 
-/* Replaces the hits. The profile needs PROFILE_ADDRESSES. Returns 0 or -ENOMEM. */
+/* Replaces the hits. The profile needs PROFILE_ADDRESSES. Returns 0, or -ENOMEM for
+ * profile_fail() to explain. */
 int hits_gather(struct hits *hits, const struct sonde_profile *profile, uint32_t event);
 
 struct annotation_line {

@@ -215,10 +215,11 @@ static int print_event(struct report *report, const struct sonde_profile *profil
 	return result;
 }
 
-static int explain_failure(int result, struct sonde_error *error)
+static int explain_failure(int result, const struct sonde_profile *profile,
+			   struct sonde_error *error)
 {
 	if (result != -E2BIG)
-		return result ? fail_memory(error) : 0;
+		return result ? profile_fail(profile, error) : 0;
 	result = fail(error, E2BIG,
 		      "the call graphs are too large to print, as the stacks are so deep");
 	error_remedy(error, "use --max-stack, --no-children or '-g none'");
@@ -233,6 +234,8 @@ static int print_report(struct report *report, struct sonde_input *input, struct
 
 	if (report->plan.children || report->style.kind != GRAPH_NONE)
 		detail |= PROFILE_STACKS;
+	if (graph_is_bounded(&report->style))
+		detail |= PROFILE_SEQUENTIAL;
 	/* A caller's row needs the samples of what it calls, so rows are filtered, not samples. */
 	if (report->plan.children && !report->options.relative) {
 		report->plan.dsos = input->dsos;
@@ -249,8 +252,9 @@ static int print_report(struct report *report, struct sonde_input *input, struct
 		if (profile->events.items[i].samples)
 			result = print_event(report, profile, i);
 	}
+	result = explain_failure(result, profile, error);
 	sonde_profile_free(profile);
-	return explain_failure(result, error);
+	return result;
 }
 
 static int configure(struct report *report, const struct sonde_report_options *theirs,
@@ -285,7 +289,7 @@ int report_print_tables(struct output *out, const struct sonde_profile *profile,
 
 	for (uint32_t i = 0; i < profile->events.count && !result; i++) {
 		if (profile->events.items[i].samples)
-			result = explain_failure(print_event(&report, profile, i), error);
+			result = explain_failure(print_event(&report, profile, i), profile, error);
 	}
 	return result;
 }

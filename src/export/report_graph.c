@@ -24,12 +24,41 @@ struct graph_step {
 	bool continues; /* its line is drawn past the branch being printed */
 };
 
+bool graph_is_bounded(const struct graph_style *style)
+{
+	const double finest_percent = 0.05;
+
+	return style->kind == GRAPH_NONE ||
+	       (style->kind != GRAPH_FRACTAL && style->least_percent >= finest_percent);
+}
+
 static uint64_t least_weight(const struct graph_printer *printer)
 {
 	if (printer->style->kind == GRAPH_FRACTAL)
 		return 0;
 	return (uint64_t)fmin((double)printer->total_weight * printer->style->least_percent / 100,
 			      0x1p63);
+}
+
+static struct call_tree_shape shape_of(const struct graph_printer *printer)
+{
+	const struct graph_style *style = printer->style;
+
+	return (struct call_tree_shape){
+		.callee_first = style->callee_first,
+		.least_weight = least_weight(printer),
+		.least_share = style->kind == GRAPH_FRACTAL ? style->least_percent / 100 : 0,
+	};
+}
+
+/* The piece for a row that occurs at a depth. Seen from the callee, a caller's row shows who called
+ * it. */
+static struct call_piece cut_piece(const struct graph_printer *printer,
+				   const struct profile_stack *stack, uint32_t depth)
+{
+	if (printer->style->callee_first && depth < stack->depth)
+		return (struct call_piece){ stack, depth - 1, stack->depth };
+	return (struct call_piece){ stack, 0, depth };
 }
 
 static int gather_batch(struct graph_printer *printer, size_t place)
@@ -73,12 +102,7 @@ static int build_tree(struct graph_printer *printer, size_t place)
 	const struct sonde_profile *profile = printer->ranking->profile;
 	uint32_t index = printer->ranking->sorted.items[place];
 	uint32_t count = printer->ranking->rows.items[index].stack_count;
-	const struct graph_style *style = printer->style;
-	struct call_tree_shape shape = {
-		.callee_first = style->callee_first,
-		.least_weight = least_weight(printer),
-		.least_share = style->kind == GRAPH_FRACTAL ? style->least_percent / 100 : 0,
-	};
+	struct call_tree_shape shape = shape_of(printer);
 	const struct graph_piece *pieces;
 
 	if ((!printer->batch_ends.count || !printer->batch_ends.items[index]) &&
@@ -87,18 +111,72 @@ static int build_tree(struct graph_printer *printer, size_t place)
 	if (!array_reserve(&printer->tree.pieces, count))
 		return -ENOMEM;
 	pieces = &printer->batch.items[printer->batch_ends.items[index] - 1 - count];
-	for (uint32_t i = 0; i < count; i++) {
-		struct call_piece piece = { .stack = profile->stacks.items[pieces[i].stack],
-					    .end = pieces[i].depth };
-
-		/* Seen from the callee, a caller's row shows who called it. */
-		if (style->callee_first && piece.end < piece.stack->depth)
-			piece = (struct call_piece){ piece.stack, piece.end - 1,
-						     piece.stack->depth };
-		printer->tree.pieces.items[i] = piece;
-	}
+	for (uint32_t i = 0; i < count; i++)
+		printer->tree.pieces.items[i] =
+			cut_piece(printer, profile->stacks.items[pieces[i].stack], pieces[i].depth);
 	printer->tree.pieces.count = count;
 	return call_tree_build(&printer->tree, &profile->sites, &shape);
+}
+
+static int cut_for_rows(void *context, struct forest *forest, const struct profile_stack *stack)
+{
+	const struct graph_printer *printer = context;
+	int result = ranking_locate(printer->ranking, stack);
+
+	for (size_t i = 0; i < printer->ranking->occurrences.count && !result; i++) {
+		const struct occurrence *found = &printer->ranking->occurrences.items[i];
+		uint32_t number = printer->tree_numbers.items[found->row];
+
+		if (number)
+			result = forest_add(forest, number - 1,
+					    cut_piece(printer, stack, found->depth));
+	}
+	return result;
+}
+
+/* Grows the trees of up to so many rows from a place on. */
+static int grow_forest(struct graph_printer *printer, size_t place, size_t most_rows)
+{
+	const struct ranking *ranking = printer->ranking;
+	struct forest_plan plan = { .profile = ranking->profile,
+				    .event = ranking->event,
+				    .shape = shape_of(printer),
+				    .cut = cut_for_rows,
+				    .context = printer };
+
+	forest_free(printer->forest);
+	printer->forest = NULL;
+	printer->forest_start = place;
+	printer->tree_numbers.count = 0;
+	if (!array_extend(&printer->tree_numbers, ranking->rows.count))
+		return -ENOMEM;
+	for (; place < ranking->sorted.count && plan.tree_count < most_rows; place++) {
+		uint32_t row = ranking->sorted.items[place];
+
+		if (ranking->rows.items[row].total_weight < plan.shape.least_weight)
+			break;
+		plan.weight += (double)ranking->rows.items[row].total_weight;
+		printer->tree_numbers.items[row] = ++plan.tree_count;
+	}
+	printer->forest_end = place;
+	return forest_grow(&plan, &printer->forest);
+}
+
+/* One forest usually holds every row. If not, it is halved until it fits, and the next one tries
+ * twice as many rows, since they are lighter. */
+static int take_tree(struct graph_printer *printer, size_t place)
+{
+	size_t rows =
+		printer->forest ? 2 * (printer->forest_end - printer->forest_start) : SIZE_MAX;
+	int result = 0;
+
+	if (place >= printer->forest_end) {
+		while ((result = grow_forest(printer, place, rows)) == -E2BIG)
+			rows = (printer->forest_end - place) / 2;
+	}
+	return result
+		       ?: forest_take(printer->forest, (uint32_t)(place - printer->forest_start),
+				      &printer->tree);
 }
 
 static void print_name(const struct graph_printer *printer, const struct call_node *node, char end)
@@ -295,30 +373,25 @@ static int print_chains(struct graph_printer *printer)
 static bool within_limit(struct graph_printer *printer)
 {
 	const uint64_t frames_always_allowed = 10 * 1000 * 1000, allowed_per_frame = 64;
-	const struct sonde_profile *profile = printer->ranking->profile;
 
 	printer->frames_drawn += printer->tree.nodes.count;
-	if (printer->frames_drawn <= frames_always_allowed)
-		return true;
-	if (!printer->frames_allowed) {
-		printer->frames_allowed = frames_always_allowed;
-		for (size_t i = 0; i < profile->stacks.count; i++)
-			printer->frames_allowed +=
-				allowed_per_frame * profile->stacks.items[i]->depth;
-	}
-	return printer->frames_drawn <= printer->frames_allowed;
+	return printer->frames_drawn <=
+	       frames_always_allowed + allowed_per_frame * printer->ranking->profile->frame_count;
 }
 
 int graph_print(struct graph_printer *printer, size_t place)
 {
 	const struct ranking *ranking = printer->ranking;
 	enum graph_kind kind = printer->style->kind;
+	int result;
 
 	if (kind == GRAPH_NONE ||
 	    ranking->rows.items[ranking->sorted.items[place]].total_weight < least_weight(printer))
 		return 0;
-	if (build_tree(printer, place))
-		return -ENOMEM;
+	result = ranking->profile->stack_file ? take_tree(printer, place)
+					      : build_tree(printer, place);
+	if (result)
+		return result;
 	if (!within_limit(printer))
 		return -E2BIG;
 	if (!printer->tree.nodes.items[0].child_count)
@@ -334,4 +407,6 @@ void graph_printer_free(struct graph_printer *printer)
 	array_free(&printer->batch);
 	array_free(&printer->batch_ends);
 	array_free(&printer->path);
+	forest_free(printer->forest);
+	array_free(&printer->tree_numbers);
 }

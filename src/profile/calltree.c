@@ -47,10 +47,7 @@ static int add_children(struct call_tree *tree, const struct sites *sites, size_
 			tree->next_functions.items[i] = ENDED;
 			continue;
 		}
-		function =
-			sites->list
-				.items[stack->sites[callee_first ? piece->start++ : --piece->end]]
-				.function;
+		function = call_piece_take(piece, sites, callee_first);
 		tree->next_functions.items[i] = function;
 		node = &tree->node_of_function.items[function];
 		if (!*node) {
@@ -63,17 +60,18 @@ static int add_children(struct call_tree *tree, const struct sites *sites, size_
 		tree->nodes.items[*node].piece_count++;
 	}
 	tree->nodes.items[parent] = own;
+	for (size_t i = own.first_child; i < tree->nodes.count; i++)
+		tree->node_of_function.items[tree->nodes.items[i].function] = 0;
 	return 0;
 }
 
-static void keep_heavy_children(struct call_tree *tree, struct call_node *parent,
-				const struct call_tree_shape *shape)
+void call_tree_keep_heavy(struct call_tree *tree, struct call_node *parent,
+			  const struct call_tree_shape *shape)
 {
 	struct call_node *children = &tree->nodes.items[parent->first_child];
 	size_t found = tree->nodes.count - parent->first_child;
 
 	for (size_t i = 0; i < found; i++) {
-		tree->node_of_function.items[children[i].function] = 0;
 		if (children[i].weight >= shape->least_weight &&
 		    (double)children[i].weight >= shape->least_share * (double)parent->weight)
 			children[parent->child_count++] = children[i];
@@ -121,7 +119,7 @@ int call_tree_build(struct call_tree *tree, const struct sites *sites,
 		tree->nodes.items[at].first_child = (uint32_t)tree->nodes.count;
 		if (add_children(tree, sites, at, shape->callee_first))
 			return -ENOMEM;
-		keep_heavy_children(tree, &tree->nodes.items[at], shape);
+		call_tree_keep_heavy(tree, &tree->nodes.items[at], shape);
 		share_out_pieces(tree, &tree->nodes.items[at]);
 	}
 	tree->pieces.count = 0;

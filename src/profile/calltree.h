@@ -15,6 +15,15 @@ struct call_piece {
 	uint32_t start, end;
 };
 
+/* Shortens a piece that is not empty by one frame, and returns the function of that. */
+static inline uint32_t call_piece_take(struct call_piece *piece, const struct sites *sites,
+				       bool callee_first)
+{
+	uint32_t site = piece->stack->sites[callee_first ? piece->start++ : --piece->end];
+
+	return sites->list.items[site].function;
+}
+
 /* Node zero is the root, and has no function. */
 struct call_node {
 	uint64_t weight, samples;	  /* with all that lies below */
@@ -44,6 +53,10 @@ struct call_tree {
 /* Returns 0 or -ENOMEM. */
 int call_tree_build(struct call_tree *tree, const struct sites *sites,
 		    const struct call_tree_shape *shape);
+/* Of the nodes from a parent's `first_child` to the end, makes the heavy ones its children and
+ * drops the others. */
+void call_tree_keep_heavy(struct call_tree *tree, struct call_node *parent,
+			  const struct call_tree_shape *shape);
 void call_tree_free(struct call_tree *tree);
 
 #endif

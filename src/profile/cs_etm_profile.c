@@ -251,7 +251,7 @@ static int count_exactly(struct cs_etm *etm, struct sonde_profile *profile,
 	int result;
 
 	/* Sites that samples have made already must keep their meaning. */
-	if (!profile->stacks.count)
+	if (!profile->stacks.count && !profile->stack_file)
 		sites_change_machine(&profile->sites, true);
 	feeder.tree = (struct trace_tree){
 		.labels = { .capture = etm->capture,

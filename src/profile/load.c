@@ -253,6 +253,14 @@ static int check_event_count(const struct samples *stream, struct sonde_error *e
 	return result;
 }
 
+static int spill(struct sonde_profile *profile, const struct sonde_input *input,
+		 struct sonde_error *error)
+{
+	struct notifier notifier = { input->notice, input->context };
+
+	return profile_spill(profile, &notifier) ? fail_memory(error) : 0;
+}
+
 static int load_recording(struct sonde_profile *profile, const struct sonde_input *input,
 			  const char *path, struct sonde_error *error)
 {
@@ -264,9 +272,12 @@ static int load_recording(struct sonde_profile *profile, const struct sonde_inpu
 	loader.stream.with_sideband = profile->detail & PROFILE_TIMELINE;
 	loader.stream.with_gaps =
 		loader.stream.with_sideband && itrace_makes_samples(&loader.stream.itrace);
-	while (!result && (result = samples_next(&loader.stream, &seen, error)) > 0)
+	while (!result && (result = samples_next(&loader.stream, &seen, error)) > 0) {
 		result = check_event_count(&loader.stream, error)
 				 ?: (add_sample(&loader, seen) ? fail_memory(error) : 0);
+		if (!result && profile_is_full(profile))
+			result = spill(profile, input, error);
+	}
 	if (!result)
 		result = check_event_count(&loader.stream, error) ?: add_trace(&loader, error);
 	if (!result && keep_recording(&loader))
@@ -317,6 +328,9 @@ int profile_load(const struct sonde_input *input, unsigned int detail,
 		return fail_memory(error);
 	for (size_t i = 0; i < input->path_count && !result; i++)
 		result = load_recording(loaded, input, input->paths[i], error);
+	/* The view needs the memory of the last ones. */
+	if (!result && loaded->stack_file)
+		result = spill(loaded, input, error);
 	if (!result && (detail & PROFILE_TIMELINE) && profile_complete_timeline(loaded))
 		result = fail_memory(error);
 	if (result)

@@ -14,6 +14,7 @@ analysis_sources += files(
   'cs_etm_records.c',
   'cs_etm_samples.c',
   'filter.c',
+  'forest.c',
   'itrace.c',
   'labels.c',
   'load.c',
@@ -23,6 +24,7 @@ analysis_sources += files(
   'samples.c',
   'sites.c',
   'sort_keys.c',
+  'stack_file.c',
   'trust.c',
   'wall_clock.c',
 )

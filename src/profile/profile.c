@@ -1,5 +1,9 @@
 #include "profile/profile.h"
 
+#include "profile/stack_file.h"
+
+#define SPILL_REMEDY "set TMPDIR to a folder on a disk with room"
+
 /* The index is a table of its own because there can be millions of stacks: a slot is a third the
  * size of a general one. */
 struct stack_slot {
@@ -16,6 +20,7 @@ int profile_new(unsigned int detail, bool inlines, struct sonde_profile **profil
 	if (!made)
 		return -ENOMEM;
 	made->detail = detail;
+	made->stack_budget_bytes = detail & PROFILE_SEQUENTIAL ? stack_budget_bytes() : SIZE_MAX;
 	if (inlines && (detail & PROFILE_STACKS))
 		site_detail |= SITES_INLINES;
 	if (sites_init(&made->sites, site_detail)) {
@@ -24,6 +29,15 @@ int profile_new(unsigned int detail, bool inlines, struct sonde_profile **profil
 	}
 	*profile = made;
 	return 0;
+}
+
+static void forget_stacks(struct sonde_profile *profile)
+{
+	array_free(&profile->stacks);
+	arena_free(&profile->stack_memory);
+	free(profile->stack_index);
+	profile->stack_index = NULL;
+	profile->stack_index_capacity = 0;
 }
 
 void sonde_profile_free(struct sonde_profile *profile)
@@ -36,16 +50,15 @@ void sonde_profile_free(struct sonde_profile *profile)
 	array_free(&profile->recordings);
 	array_free(&profile->events);
 	array_free(&profile->contexts);
-	array_free(&profile->stacks);
+	forget_stacks(profile);
+	stack_file_free(profile->stack_file);
 	array_free(&profile->trace.gaps);
 	array_free(&profile->trace.ranges);
 	array_free(&profile->trace.branches);
 	calls_free(&profile->trace.calls);
 	array_free(&profile->moments);
 	array_free(&profile->marks);
-	arena_free(&profile->stack_memory);
 	table_free(&profile->context_index);
-	free(profile->stack_index);
 	free(profile);
 }
 
@@ -137,6 +150,7 @@ static struct profile_stack *intern_stack(struct sonde_profile *profile,
 	stack->self = wanted->self;
 	stack->depth = wanted->depth;
 	memcpy(stack->sites, sites, sites_bytes);
+	profile->frame_count += stack->depth;
 	*slot = (struct stack_slot){ .hash = hash, .number = (uint32_t)profile->stacks.count };
 	return stack;
 }
@@ -154,6 +168,61 @@ struct profile_stack *profile_add(struct sonde_profile *profile, const struct pr
 	event->kept_samples += stack->samples;
 	event->kept_weight += stack->weight;
 	return interned;
+}
+
+static int move_to_file(struct sonde_profile *profile, const struct notifier *notifier,
+			struct sonde_error *error)
+{
+	struct stack_file *file = profile->stack_file;
+	int result = file ? 0 : stack_file_new(&file, error);
+
+	result = result
+			 ?: stack_file_append(file, profile->stacks.items, profile->stacks.count,
+					      error);
+	if (result) {
+		if (!profile->stack_file)
+			stack_file_free(file);
+		return result;
+	}
+	if (!profile->stack_file && stack_file_is_in_memory(file))
+		notify(notifier, "stacks go to a file in %s, which takes memory too; %s",
+		       file->folder, SPILL_REMEDY);
+	profile->stack_file = file;
+	forget_stacks(profile);
+	return 0;
+}
+
+int profile_spill(struct sonde_profile *profile, const struct notifier *notifier)
+{
+	struct sonde_error refusal;
+	int result = profile->stack_budget_bytes == SIZE_MAX
+			     ? 0
+			     : move_to_file(profile, notifier, &refusal);
+
+	if (!result || result == -ENOMEM)
+		return result;
+	notify(notifier, "%s, so stacks stay in memory; %s", refusal.message, SPILL_REMEDY);
+	profile->stack_budget_bytes = SIZE_MAX;
+	return 0;
+}
+
+int profile_each_stack(const struct sonde_profile *profile, stack_visit_fn *visit, void *context)
+{
+	int result = profile->stack_file ? stack_file_each(profile->stack_file, visit, context) : 0;
+
+	for (size_t i = 0; i < profile->stacks.count && !result; i++)
+		result = visit(context, profile->stacks.items[i]);
+	return result;
+}
+
+int profile_fail(const struct sonde_profile *profile, struct sonde_error *error)
+{
+	const struct stack_file *file = profile->stack_file;
+
+	if (!file || !file->read_failure)
+		return fail_memory(error);
+	return fail_system(error, file->read_failure, "cannot read back the stacks in %s",
+			   file->folder);
 }
 
 struct profile_branch *profile_count_branch(struct profile_trace *trace, struct table *index,

@@ -16,6 +16,9 @@ enum profile_detail {
 	PROFILE_CALLS = 1 << 10,    /* of trace: likewise */
 	PROFILE_GAPS = 1 << 11,	    /* the same, with only the gaps */
 	PROFILE_TIMELINE = 1 << 8,  /* takes memory for every sample */
+	/* The view only uses profile_each_stack(), so stacks may be in a file. Not with a timeline.
+	 */
+	PROFILE_SEQUENTIAL = 1 << 12,
 };
 
 /* Events of one name in several recordings are one. */
@@ -45,6 +48,12 @@ struct profile_stack {
 	uint32_t depth;
 	uint32_t sites[]; /* innermost first; then SITE_TRUNCATED if cut, then any thread state */
 };
+
+/* The room that a stack takes, with its padding. */
+static inline size_t stack_bytes(const struct profile_stack *stack)
+{
+	return ROUND_UP(sizeof(*stack) + stack->depth * sizeof(*stack->sites), sizeof(uint64_t));
+}
 
 /* One sample of the timeline. Times count from the first sample of their recording. */
 struct profile_moment {
@@ -128,6 +137,9 @@ struct sonde_profile {
 	ARRAY(struct profile_event) events;
 	ARRAY(struct profile_context) contexts;
 	ARRAY(struct profile_stack *) stacks;
+	struct stack_file *stack_file;	      /* those that came before `stacks`, or NULL */
+	size_t stack_budget_bytes;	      /* SIZE_MAX if stacks stay in memory */
+	uint64_t frame_count;		      /* of all stacks */
 	ARRAY(struct profile_moment) moments; /* none for weight that was added in bulk */
 	ARRAY(struct profile_mark) marks;
 	struct profile_trace trace;
@@ -154,6 +166,30 @@ int profile_context(struct sonde_profile *profile, struct profile_context contex
  * sites, and to its event's kept totals. Returns that stack, or NULL when out of memory. */
 struct profile_stack *profile_add(struct sonde_profile *profile, const struct profile_stack *stack,
 				  const uint32_t *sites);
+
+/* Whether the stacks in memory are over the budget. */
+static inline bool profile_is_full(const struct sonde_profile *profile)
+{
+	/* Beside its own memory, a stack has a place in the index and in a report's trees. */
+	const size_t overhead_bytes = 100;
+
+	return profile->stack_memory.total_bytes + profile->stacks.count * overhead_bytes >
+	       profile->stack_budget_bytes;
+}
+
+/* Moves the stacks in memory to the end of `stack_file`. If that cannot be made or written, it
+ * gives a notice, and they and all later ones stay in memory. Returns 0 or -ENOMEM. */
+int profile_spill(struct sonde_profile *profile, const struct notifier *notifier);
+
+/* The stack is borrowed for the call. Returns 0 to go on. */
+typedef int stack_visit_fn(void *context, const struct profile_stack *stack);
+/* Visits the stacks in the order in which they were first seen. One that is in a file may come
+ * several times, each with a part of its weight. Returns 0, what a visit returned to stop it,
+ * -ENOMEM or the errno of a failed read. */
+int profile_each_stack(const struct sonde_profile *profile, stack_visit_fn *visit, void *context);
+/* Describes why work on a profile failed: its file could not be read, or else memory ran out.
+ * Returns the negative errno. */
+int profile_fail(const struct sonde_profile *profile, struct sonde_error *error);
 
 /* Counts a branch between two ranges. `index` is the caller's, for the branches of one recording.
  * Returns the branch, or NULL when out of memory. */

@@ -161,8 +161,14 @@ int ranking_locate(struct ranking *ranking, const struct profile_stack *stack)
 	return 0;
 }
 
-static void count_stack(struct ranking *ranking, const struct profile_stack *stack)
+static int count_stack(void *context, const struct profile_stack *stack)
 {
+	struct ranking *ranking = context;
+
+	if (stack_context(ranking->profile, stack)->event != ranking->event)
+		return 0;
+	if (ranking_locate(ranking, stack))
+		return -ENOMEM;
 	for (size_t i = 0; i < ranking->occurrences.count; i++) {
 		const struct occurrence *found = &ranking->occurrences.items[i];
 		struct ranking_row *row = &ranking->rows.items[found->row];
@@ -176,6 +182,7 @@ static void count_stack(struct ranking *ranking, const struct profile_stack *sta
 		row->height = MIN(row->height,
 				  found->is_self ? stack->depth : stack->depth - found->depth);
 	}
+	return 0;
 }
 
 const char *ranking_column(const struct ranking *ranking, const struct ranking_row *row, size_t key)
@@ -206,6 +213,8 @@ static int compare_rows(const void *left, const void *right, void *context)
 int ranking_build(struct ranking *ranking, const struct sonde_profile *profile, uint32_t event,
 		  const struct ranking_plan *plan)
 {
+	int result;
+
 	*ranking = (struct ranking){ .profile = profile, .plan = plan, .event = event };
 	ranking->context_groups = calloc(profile->contexts.count + 1, sizeof(uint32_t));
 	ranking->sites = calloc(profile->sites.list.count * ROLE_COUNT, sizeof(*ranking->sites));
@@ -216,15 +225,9 @@ int ranking_build(struct ranking *ranking, const struct sonde_profile *profile, 
 		arena_alloc(&ranking->texts.arena, plan->order.count * sizeof(const char *));
 	if (!ranking->groups.items[EMPTY_GROUP].columns)
 		return -ENOMEM;
-	for (size_t i = 0; i < profile->stacks.count; i++) {
-		const struct profile_stack *stack = profile->stacks.items[i];
-
-		if (stack_context(profile, stack)->event != event)
-			continue;
-		if (ranking_locate(ranking, stack))
-			return -ENOMEM;
-		count_stack(ranking, stack);
-	}
+	result = profile_each_stack(profile, count_stack, ranking);
+	if (result)
+		return result;
 	for (uint32_t row = 0; row < ranking->rows.count; row++) {
 		if (!array_push(&ranking->sorted, row))
 			return -ENOMEM;

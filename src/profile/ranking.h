@@ -48,7 +48,8 @@ struct ranking {
 	uint64_t visit;
 };
 
-/* The plan must outlive the ranking. Returns 0 or -ENOMEM. Free the result in every case. */
+/* The plan must outlive the ranking. Fails as profile_each_stack() does. Free the result in every
+ * case. */
 int ranking_build(struct ranking *ranking, const struct sonde_profile *profile, uint32_t event,
 		  const struct ranking_plan *plan);
 void ranking_free(struct ranking *ranking);

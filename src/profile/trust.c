@@ -228,27 +228,37 @@ static const char *naming_remedy(struct image *image)
 	return "install its debug symbols, or give an unstripped copy with --symfs";
 }
 
+struct unnamed_tally {
+	const struct sites *sites;
+	uint64_t *of_module, total;
+};
+
+static int count_unnamed(void *context, const struct profile_stack *stack)
+{
+	struct unnamed_tally *tally = context;
+	const struct function *function =
+		site_function(tally->sites, site_outermost(tally->sites, stack->self));
+
+	if (!function->name) {
+		tally->of_module[function->module] += stack->samples;
+		tally->total += stack->samples;
+	}
+	return 0;
+}
+
 static void assess_names(struct trust *trust, const struct sonde_profile *profile, uint64_t kept)
 {
 	const struct sites *sites = &profile->sites;
-	uint64_t *unnamed = calloc(sites->modules.count, sizeof(*unnamed)), total = 0;
+	uint64_t *unnamed = calloc(sites->modules.count, sizeof(*unnamed));
+	struct unnamed_tally tally = { .sites = sites, .of_module = unnamed };
 
-	if (!unnamed) {
+	if (!unnamed || profile_each_stack(profile, count_unnamed, &tally)) {
 		trust->failed = true;
+		free(unnamed);
 		return;
 	}
-	for (size_t i = 0; i < profile->stacks.count; i++) {
-		const struct profile_stack *stack = profile->stacks.items[i];
-		const struct function *function =
-			site_function(sites, site_outermost(sites, stack->self));
-
-		if (!function->name) {
-			unnamed[function->module] += stack->samples;
-			total += stack->samples;
-		}
-	}
-	add_line(trust, "Unresolved", NULL, "%" PRIu64 " sampled addresses (%.1f%%)", total,
-		 percent(total, kept));
+	add_line(trust, "Unresolved", NULL, "%" PRIu64 " sampled addresses (%.1f%%)", tally.total,
+		 percent(tally.total, kept));
 	for (int listed = 0; listed < MODULES_LISTED; listed++) {
 		size_t worst = 0;
 

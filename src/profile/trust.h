@@ -16,7 +16,7 @@ struct trust {
 	bool failed;
 };
 
-/* Returns 0 or -ENOMEM. Free the result in every case. */
+/* Returns 0, or -ENOMEM for profile_fail() to explain. Free the result in every case. */
 int trust_assess(struct trust *trust, const struct sonde_profile *profile);
 void trust_free(struct trust *trust);
 
