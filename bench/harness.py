@@ -1,6 +1,7 @@
 """Timing whole process trees, and comparing the results with what is required."""
 
 import ctypes
+import math
 import os
 import statistics
 import subprocess
@@ -107,3 +108,18 @@ class Bench:
         """Requires that sonde costs no more than so many times a baseline."""
         self.show(job, f"{ours:.5g} {unit}", f"{base:.5g} {unit}", f"{ours / base:.3f}x",
                   f"<= {times:g}x", ours / base <= times)
+
+    def slows_at_most(self, job: str, watched: Command, alone: Command, percent: float,
+                      pairs: int) -> None:
+        """Requires that a job's wall time grows by no more than a few percent. One run can vary by
+        more than that, so this takes the median of many pairs, and shows its standard error."""
+        times = []
+        for number in range(pairs):
+            step = 1 if number % 2 else -1
+            times.append([measure(command).wall_s for command in (watched, alone)[::step]][::step])
+        changes = [100 * (watched_s / alone_s - 1) for watched_s, alone_s in times]
+        change = statistics.median(changes)
+        error = statistics.stdev(changes) * math.sqrt(math.pi / 2 / pairs)
+        watched_s, alone_s = map(statistics.median, zip(*times))
+        self.show(job, f"{watched_s:.5g} s", f"{alone_s:.5g} s", f"{change:.1f}±{error:.1f}%",
+                  f"< {percent:g}%", change < percent)

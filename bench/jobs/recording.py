@@ -45,10 +45,9 @@ def main(bench: Bench) -> None:
     bench.at_least("record true, wall time", ours.wall_s, peer.wall_s, 5)
     compare_recorders(bench, output)
 
-    for name, job in ("g++", compile_templates()), ("make -j2", parallel_build()):
-        recorded, alone = compare([bench.sonde, "record", "-g", "-o", output, *job], job, runs=9)
-        bench.at_most(f"record -g of {name} against the job alone, wall time", recorded.wall_s,
-                      alone.wall_s, 1.05)
+    for name, job, pairs in ("g++", compile_templates(), 20), ("make -j2", parallel_build(), 50):
+        bench.slows_at_most(f"record -g of {name} against the job alone, wall time",
+                            [bench.sonde, "record", "-g", "-o", output, *job], job, 5, pairs)
         summary = run(bench.sonde, "report", "-i", output, "--no-children", "-g", "none")
         complete = float(re.findall(r"([\d.]+)% complete", summary)[0])
         bench.show(f"record -g of {name}, complete stacks", f"{complete}%", "", "", ">= 98%",
