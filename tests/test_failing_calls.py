@@ -23,6 +23,7 @@ COMMANDS = {
     "script": f"script {INPUT}",
     "info": "info -i ../compressed.data",
     "export": f"export {INPUT} --format pprof -o out",
+    "spilled svg": f"export {INPUT} --format svg -o out",
     "html": f"report {INPUT} --html out",
     "diff": "diff --symfs .. ../perf.data ../perf.data",
     "decode": "decode -i ../bare-0 --format ranges --jobs 1",

@@ -85,6 +85,13 @@ def test_a_report_is_the_same(options):
 def test_any_weights_give_the_same_report(period):
     write_maze(samples=2000, period=period)
     assert_same("report -n --show-total-period")
+    assert_same("export --format svg")
+
+
+@pytest.mark.parametrize("event", ["cycles", "faults"])
+def test_a_flame_graph_is_the_same(event):
+    write_maze(samples=20_000)
+    assert "f20" in assert_same(f"export --format svg --event {event}")
 
 
 def test_several_recordings_share_the_file():
@@ -145,17 +152,17 @@ def test_a_folder_in_memory_gets_a_warning():
 
 
 @pytest.mark.skipif(SANITIZED, reason="the sanitizer needs memory of its own")
-@pytest.mark.parametrize("command", ["report --no-children"])
+@pytest.mark.parametrize("command", ["report --no-children", "export --format svg"])
 def test_memory_follows_the_budget(command):
     recording, chance = start_recording(), random.Random(1)
     ends = [chance.choices(range(FUNCTIONS), k=250) for _ in range(250)]
-    for n in range(len(ends) ** 2 // 4):
+    for n in range(25_000):
         add_sample(recording, ends[n // len(ends)][:3] + ends[n % len(ends)] * 2,
                    pid=min(PROCESSES))
         if n % 100 == 0:
             recording.end_round()
     recording.write()
-    limited = [need("prlimit"), f"--data={24 << 20}", SONDE, *command.split(), "--symfs", "."]
+    limited = [need("prlimit"), f"--data={44 << 20}", SONDE, *command.split(), "--symfs", "."]
     assert "out of memory" in run(*limited, status=1).stderr
     assert run(*limited, env=with_budget(2 << 20)).stdout == view(command).stdout
 

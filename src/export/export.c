@@ -15,7 +15,7 @@ static const struct format formats[] = {
 	{ "folded", export_folded, PROFILE_STACKS, false },
 	{ "pprof", export_pprof, PROFILE_STACKS | PROFILE_ADDRESSES | PROFILE_LINES, false },
 	{ "firefox", export_firefox, PROFILE_STACKS | PROFILE_TIMELINE, false },
-	{ "svg", export_svg, PROFILE_STACKS, false },
+	{ "svg", export_svg, PROFILE_STACKS | PROFILE_SEQUENTIAL, false },
 	{ "html", export_html, PROFILE_STACKS | PROFILE_ADDRESSES | PROFILE_TIMELINE | PROFILE_GAPS,
 	  true },
 	{ "chrome", export_chrome, PROFILE_STACKS | PROFILE_TIMELINE | PROFILE_CALLS, false },

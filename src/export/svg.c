@@ -3,7 +3,9 @@
 
 #include "base/text.h"
 #include "export/format.h"
+#include "profile/forest.h"
 #include "profile/paths.h"
+#include "profile/stack_file.h"
 
 enum {
 	PICTURE_WIDTH = 1200,
@@ -12,6 +14,7 @@ enum {
 	ROW_HEIGHT = 17,
 	TEXT_INSET = 3,
 	FEWEST_LETTERS = 3,
+	PATH_BYTES = 128, /* with its frame and its place in the index */
 };
 
 #define LETTER_WIDTH 6.7
@@ -25,6 +28,8 @@ struct frame {
 };
 
 struct picture {
+	const struct export_job *job;
+	struct forest *wide; /* every path that may be wide enough to show, or NULL for all */
 	struct labels labels;
 	struct paths paths;
 	ARRAY(struct frame) frames; /* by path */
@@ -45,24 +50,66 @@ static int compare_siblings(const void *left, const void *right, void *context)
 		      picture->labels.list.items[b->label].name);
 }
 
-static int weigh(struct picture *picture, const struct export_job *job)
+static double scale_of(uint64_t total_weight)
 {
-	const struct sonde_profile *profile = job->profile;
+	return (PICTURE_WIDTH - 2.0 * BORDER) / (double)MAX(total_weight, 1);
+}
+
+static int cut_whole(void *context, struct forest *forest, const struct profile_stack *stack)
+{
+	(void)context;
+	return forest_add(forest, 0, (struct call_piece){ stack, 0, stack->depth });
+}
+
+/* Threads are taken together, which only makes paths wider. */
+static int find_wide_paths(struct picture *picture)
+{
+	const struct export_job *job = picture->job;
+	uint64_t weight = job->profile->events.items[job->event].kept_weight;
+	/* A little less leaves no doubt about rounding. */
+	double least_weight = 0.99 * NARROWEST_FRAME / scale_of(weight);
+	struct forest_plan plan = { .profile = job->profile,
+				    .event = job->event,
+				    .tree_count = 1,
+				    .weight = (double)weight,
+				    .shape.least_weight = MAX((uint64_t)least_weight, 1),
+				    .label_of_site = picture->labels.of_site.items,
+				    .cut = cut_whole };
+
+	return forest_grow(&plan, &picture->wide);
+}
+
+static int add_stack(void *context, const struct profile_stack *stack)
+{
+	struct picture *picture = context;
+	const struct profile_context *thread = stack_context(picture->job->profile, stack);
+	struct call_piece piece = { stack, 0, stack->depth };
+	uint32_t path;
+
+	if (thread->event != picture->job->event)
+		return 0;
+	if (picture->wide)
+		piece.start = stack->depth - forest_reach(picture->wide, 0, piece);
+	path = paths_extend(&picture->paths, PATH_ROOT,
+			    labels_add(&picture->labels, thread->comm, "", LABEL_THREAD));
+	while (piece.start < piece.end)
+		path = paths_extend(&picture->paths, path,
+				    picture->labels.of_site.items[call_piece_take(&piece, false)]);
+	if (path == PATH_NONE || !array_extend(&picture->frames, picture->paths.list.count))
+		return -ENOMEM;
+	picture->frames.items[path].weight += stack->weight;
+	return 0;
+}
+
+static int weigh(struct picture *picture)
+{
+	const struct sonde_profile *profile = picture->job->profile;
+	bool all_paths_fit = profile->frame_count <= stack_budget_bytes() / PATH_BYTES;
 
 	if (labels_of_sites(&picture->labels, &profile->sites) ||
-	    !array_extend(&picture->frames, 1))
+	    !array_extend(&picture->frames, 1) || (!all_paths_fit && find_wide_paths(picture)) ||
+	    profile_each_stack(profile, add_stack, picture))
 		return -ENOMEM;
-	for (size_t i = 0; i < profile->stacks.count; i++) {
-		const struct profile_stack *stack = profile->stacks.items[i];
-		uint32_t path;
-
-		if (stack_context(profile, stack)->event != job->event)
-			continue;
-		path = paths_follow_thread(&picture->paths, &picture->labels, profile, stack);
-		if (path == PATH_NONE || !array_extend(&picture->frames, picture->paths.list.count))
-			return -ENOMEM;
-		picture->frames.items[path].weight += stack->weight;
-	}
 	for (size_t path = picture->frames.count - 1; path; path--)
 		picture->frames.items[picture->paths.list.items[path].parent].weight +=
 			picture->frames.items[path].weight;
@@ -73,7 +120,7 @@ static int lay_out(struct picture *picture)
 {
 	struct frame *frames = picture->frames.items;
 
-	picture->scale = (PICTURE_WIDTH - 2.0 * BORDER) / (double)MAX(frames[PATH_ROOT].weight, 1);
+	picture->scale = scale_of(frames[PATH_ROOT].weight);
 	for (uint32_t path = 1; path < picture->frames.count; path++) {
 		if ((double)frames[path].weight * picture->scale >= NARROWEST_FRAME &&
 		    !array_push(&picture->shown, path))
@@ -164,14 +211,15 @@ static void write_picture(const struct picture *picture, const struct profile_ev
 
 int export_svg(const struct export_job *job)
 {
-	struct picture picture = { .labels.match = LABELS_BY_NAME };
-	bool done = !weigh(&picture, job) && !lay_out(&picture);
+	struct picture picture = { .job = job, .labels.match = LABELS_BY_NAME };
+	bool done = !weigh(&picture) && !lay_out(&picture);
 
 	if (done)
 		write_picture(&picture, &job->profile->events.items[job->event], job->out);
+	forest_free(picture.wide);
 	labels_free(&picture.labels);
 	paths_free(&picture.paths);
 	array_free(&picture.frames);
 	array_free(&picture.shown);
-	return done ? 0 : fail_memory(job->error);
+	return done ? 0 : profile_fail(job->profile, job->error);
 }

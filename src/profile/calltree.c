@@ -47,7 +47,7 @@ static int add_children(struct call_tree *tree, const struct sites *sites, size_
 			tree->next_functions.items[i] = ENDED;
 			continue;
 		}
-		function = call_piece_take(piece, sites, callee_first);
+		function = sites->list.items[call_piece_take(piece, callee_first)].function;
 		tree->next_functions.items[i] = function;
 		node = &tree->node_of_function.items[function];
 		if (!*node) {

@@ -15,13 +15,10 @@ struct call_piece {
 	uint32_t start, end;
 };
 
-/* Shortens a piece that is not empty by one frame, and returns the function of that. */
-static inline uint32_t call_piece_take(struct call_piece *piece, const struct sites *sites,
-				       bool callee_first)
+/* Shortens a piece that is not empty by one frame, and returns the site of that. */
+static inline uint32_t call_piece_take(struct call_piece *piece, bool callee_first)
 {
-	uint32_t site = piece->stack->sites[callee_first ? piece->start++ : --piece->end];
-
-	return sites->list.items[site].function;
+	return piece->stack->sites[callee_first ? piece->start++ : --piece->end];
 }
 
 /* Node zero is the root, and has no function. */

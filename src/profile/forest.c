@@ -6,6 +6,9 @@ enum {
 	/* The sample has this many stacks of the lightest node, and a path is added at half of
 	 * them. */
 	SAMPLED_PER_NODE = 128,
+	/* If it has no room for that many, a path still needs this many. */
+	SAMPLED_PER_PATH = 4,
+	FIRST_STEP_FRAMES = 8,
 	/* Cells for each node's worth of weight, so that light branches seldom add up to one. */
 	CELLS_PER_NODE = 64,
 	CELLS_MAX = 1 << 22,
@@ -32,6 +35,7 @@ struct forest {
 
 	ARRAY(uint64_t) cells; /* a power of two */
 	uint64_t full_weight;  /* of a cell */
+	uint32_t step_frames;  /* the most that are added at once */
 
 	ARRAY(struct profile_stack *) sample;
 	struct arena sample_memory;
@@ -53,8 +57,11 @@ static inline uint32_t find_child(const struct forest *forest, uint32_t parent, 
 
 static inline uint32_t take_function(const struct forest *forest, struct call_piece *piece)
 {
-	return call_piece_take(piece, &forest->plan.profile->sites,
-			       forest->plan.shape.callee_first);
+	const struct forest_plan *plan = &forest->plan;
+	uint32_t site = call_piece_take(piece, plan->shape.callee_first);
+
+	return plan->label_of_site ? plan->label_of_site[site]
+				   : plan->profile->sites.list.items[site].function;
 }
 
 static bool add_child(struct forest *forest, uint32_t parent, uint32_t function)
@@ -87,9 +94,10 @@ static int leave(struct forest *forest, uint32_t node, uint32_t function, struct
 		return 0;
 	}
 	*cell = 0;
-	/* The whole path is added, or each level would take another pass. */
-	while (add_child(forest, node, function)) {
-		if (rest.start == rest.end)
+	/* A frame at a time would take a pass for each level, and whole paths would fill memory
+	 * with their light ends. So the step is short at first, and doubles with each pass. */
+	for (uint32_t added = 1; add_child(forest, node, function); added++) {
+		if (rest.start == rest.end || added == forest->step_frames)
 			return forest->nodes.count > forest->nodes_max ? -E2BIG : 0;
 		node = (uint32_t)forest->nodes.count - 1;
 		function = take_function(forest, &rest);
@@ -120,6 +128,18 @@ int forest_add(struct forest *forest, uint32_t tree, struct call_piece piece)
 		at = child;
 	}
 	return 0;
+}
+
+uint32_t forest_reach(const struct forest *forest, uint32_t tree, struct call_piece piece)
+{
+	uint32_t frames = 0;
+
+	for (uint32_t at = tree; piece.start < piece.end; frames++) {
+		at = find_child(forest, at, take_function(forest, &piece));
+		if (!at)
+			break;
+	}
+	return frames;
 }
 
 static int cut_stack(void *context, const struct profile_stack *stack)
@@ -180,6 +200,13 @@ static int take_sample(struct forest *forest, size_t room_bytes)
 	return result;
 }
 
+static uint64_t sampled_path_weight(const struct forest *forest)
+{
+	uint64_t stride_weight = MIN(forest->stride_weight, UINT64_MAX / SAMPLED_PER_PATH);
+
+	return MAX(forest->plan.shape.least_weight / 2, SAMPLED_PER_PATH * stride_weight);
+}
+
 static int cut_sample(struct forest *forest)
 {
 	int result = 0;
@@ -210,6 +237,7 @@ static int settle(struct forest *forest, int (*pass)(struct forest *forest), uin
 		}
 		memset(forest->cells.items, 0, forest->cells.count * sizeof(*forest->cells.items));
 		result = pass(forest);
+		forest->step_frames = 2 * MIN(forest->step_frames, UINT32_MAX / 2);
 	} while (!result && forest->nodes.count > known);
 	return result;
 }
@@ -233,13 +261,14 @@ int forest_grow(const struct forest_plan *plan, struct forest **forest)
 	if (!made)
 		return result;
 	made->plan = *plan;
+	made->step_frames = FIRST_STEP_FRAMES;
 	made->nodes_max = plan->tree_count > 1
 				  ? budget_bytes / NODES_DIVISOR / sizeof(struct forest_node)
 				  : SIZE_MAX;
 	if (array_extend(&made->nodes, plan->tree_count) &&
 	    array_extend(&made->cells, cells_needed(plan)))
 		result = take_sample(made, budget_bytes / SAMPLE_DIVISOR);
-	result = result ?: settle(made, cut_sample, plan->shape.least_weight / 2);
+	result = result ?: settle(made, cut_sample, sampled_path_weight(made));
 	array_free(&made->sample);
 	arena_free(&made->sample_memory);
 	result = result ?: settle(made, cut_all, plan->shape.least_weight);

@@ -1,4 +1,5 @@
-/* The call trees of calltree.h, for a profile whose stacks are in a file.
+/* The call trees of calltree.h, for a profile whose stacks are in a file, or too many for a tree
+ * of all their paths.
  *
  * Many trees are counted in one pass over the stacks, and have nodes only for paths that may be
  * heavy. Weight that leaves a tree is added to a cell, chosen by a hash of the missing branch. When
@@ -24,6 +25,7 @@ struct forest_plan {
 	uint32_t tree_count;
 	double weight; /* of all the trees together */
 	struct call_tree_shape shape;
+	const uint32_t *label_of_site; /* if not NULL, labels take the place of functions */
 	forest_cut_fn *cut;
 	void *context;
 };
@@ -35,6 +37,9 @@ int forest_grow(const struct forest_plan *plan, struct forest **forest);
 void forest_free(struct forest *forest);
 
 int forest_add(struct forest *forest, uint32_t tree, struct call_piece piece);
+
+/* How many frames of a piece lie in a tree. The path to the next one is lighter than a node. */
+uint32_t forest_reach(const struct forest *forest, uint32_t tree, struct call_piece piece);
 
 /* Gives `tree` the nodes that call_tree_build() makes of the same pieces. Returns 0 or -ENOMEM. */
 int forest_take(const struct forest *forest, uint32_t index, struct call_tree *tree);
