@@ -1,91 +1,74 @@
 /* One line per distinct stack, as flame graph tools read: "comm;root;...;leaf WEIGHT". */
 #include "export/format.h"
+#include "profile/labels.h"
+
+struct name {
+	const char *text;
+	uint32_t label;
+};
 
 struct folder {
-	const struct sonde_profile *profile;
-	struct strpool texts;
-	struct buffer text;
-	ARRAY(const char *) names; /* sorted and distinct */
-	/* A name's place in that order. Stacks that read the same have the same ranks. */
-	uint32_t *site_ranks, *context_ranks;
+	struct labels labels;
+	struct arena texts;
+	ARRAY(struct name) names; /* sorted */
+	/* A name's first place in that order. Stacks that read the same have the same ranks. */
+	ARRAY(uint32_t) site_ranks, context_ranks;
 	ARRAY(const struct profile_stack *) stacks;
 };
 
-static const char *intern_name(struct folder *folder, const char *format, const char *name)
+static bool add_name(struct folder *folder, uint32_t label)
 {
-	char *text;
+	const char *name = folder->labels.list.items[label].name;
+	char *text = arena_string(&folder->texts, name, strlen(name));
 
-	folder->text.size_bytes = 0;
-	buffer_printf(&folder->text, format, name);
-	if (folder->text.failed)
-		return NULL;
-	text = (char *)folder->text.bytes;
+	if (!text)
+		return false;
 	for (char *at = text; (at = strchr(at, ';'));)
 		*at = ':';
-	return strpool_add(&folder->texts, text, folder->text.size_bytes);
-}
-
-/* Code without a symbol is named after its module, which keeps a flame graph readable. */
-static const char *function_name(struct folder *folder, const struct function *function)
-{
-	const char *module = folder->profile->sites.modules.items[function->module].name;
-
-	if (function->name)
-		return intern_name(folder, "%s", function->name);
-	return intern_name(folder, module[0] == '[' ? "%s" : "[%s]", module);
+	return array_push(&folder->names, (struct name){ text, label });
 }
 
 static int compare_names(const void *left, const void *right)
 {
-	return strcmp(*(const char *const *)left, *(const char *const *)right);
+	const struct name *a = left, *b = right;
+
+	return strcmp(a->text, b->text);
 }
 
-static bool rank_names(struct folder *folder, const char **given, size_t count, struct table *ranks)
+/* Sorts the names, and turns the labels of sites and contexts into ranks. */
+static bool rank_names(struct folder *folder)
 {
-	for (size_t i = 0; i < count; i++) {
-		if (!given[i])
-			return false;
-		if (!table_get(ranks, (uintptr_t)given[i], 0) &&
-		    (!table_put(ranks, (uintptr_t)given[i], 0, 1) ||
-		     !array_push(&folder->names, given[i])))
-			return false;
-	}
+	const struct name *names = folder->names.items;
+	uint32_t *ranks = calloc(folder->names.count + 1, sizeof(*ranks));
+	bool done = ranks;
+
 	array_sort(&folder->names, compare_names);
-	for (size_t i = 0; i < folder->names.count; i++) {
-		if (!table_put(ranks, (uintptr_t)folder->names.items[i], 0, i + 1))
-			return false;
+	for (uint32_t i = 0, rank = 0; done && i < folder->names.count; i++) {
+		if (compare_names(&names[i], &names[rank]))
+			rank = i;
+		ranks[names[i].label] = rank;
 	}
-	return true;
+	for (size_t i = 0; done && i < folder->labels.of_site.count; i++)
+		done = array_push(&folder->site_ranks, ranks[folder->labels.of_site.items[i]]);
+	for (size_t i = 0; done && i < folder->context_ranks.count; i++)
+		folder->context_ranks.items[i] = ranks[folder->context_ranks.items[i]];
+	free(ranks);
+	return done;
 }
 
-static bool name_everything(struct folder *folder)
+static bool name_everything(struct folder *folder, const struct sonde_profile *profile)
 {
-	const struct sonde_profile *profile = folder->profile;
-	const struct sites *sites = &profile->sites;
-	size_t function_count = sites->functions.count,
-	       count = function_count + profile->contexts.count;
-	const char **given = calloc(count, sizeof(*given));
-	struct table ranks = { 0 };
-	bool done;
+	bool done = !labels_of_sites(&folder->labels, &profile->sites);
 
-	folder->site_ranks = calloc(sites->list.count, sizeof(uint32_t));
-	folder->context_ranks = calloc(profile->contexts.count + 1, sizeof(uint32_t));
-	done = given && folder->site_ranks && folder->context_ranks;
-	for (size_t i = 0; done && i < count; i++)
-		given[i] = i < function_count
-				   ? function_name(folder, &sites->functions.items[i])
-				   : intern_name(folder, "%s",
-						 profile->contexts.items[i - function_count].comm);
-	done = done && rank_names(folder, given, count, &ranks);
-	for (size_t i = 0; done && i < sites->list.count; i++)
-		folder->site_ranks[i] =
-			table_get(&ranks, (uintptr_t)given[sites->list.items[i].function], 0) - 1;
-	for (size_t i = 0; done && i < profile->contexts.count; i++)
-		folder->context_ranks[i] =
-			table_get(&ranks, (uintptr_t)given[function_count + i], 0) - 1;
-	table_free(&ranks);
-	free(given);
-	return done;
+	for (size_t i = 0; done && i < profile->contexts.count; i++) {
+		uint32_t label = labels_add(&folder->labels, profile->contexts.items[i].comm, "",
+					    LABEL_THREAD);
+
+		done = label != LABEL_NONE && array_push(&folder->context_ranks, label);
+	}
+	for (uint32_t label = 0; done && label < folder->labels.list.count; label++)
+		done = add_name(folder, label);
+	return done && rank_names(folder);
 }
 
 static int compare_stacks(const void *left, const void *right, void *context)
@@ -93,19 +76,20 @@ static int compare_stacks(const void *left, const void *right, void *context)
 	const struct profile_stack *a = *(const struct profile_stack *const *)left;
 	const struct profile_stack *b = *(const struct profile_stack *const *)right;
 	const struct folder *folder = context;
-	int order = COMPARE(folder->context_ranks[a->context], folder->context_ranks[b->context]);
+	int order = COMPARE(folder->context_ranks.items[a->context],
+			    folder->context_ranks.items[b->context]);
 	uint32_t ours = a->depth, theirs = b->depth;
 
 	for (; !order && ours && theirs; ours--, theirs--)
-		order = COMPARE(folder->site_ranks[a->sites[ours - 1]],
-				folder->site_ranks[b->sites[theirs - 1]]);
+		order = COMPARE(folder->site_ranks.items[a->sites[ours - 1]],
+				folder->site_ranks.items[b->sites[theirs - 1]]);
 	return order ? order : COMPARE(ours, theirs);
 }
 
 static void write_lines(struct folder *folder, struct output *out)
 {
 	const struct profile_stack **stacks = folder->stacks.items;
-	const char **names = folder->names.items;
+	const struct name *names = folder->names.items;
 	uint64_t weight = 0;
 
 	for (size_t i = 0; i < folder->stacks.count && !out->failure; i++) {
@@ -113,10 +97,12 @@ static void write_lines(struct folder *folder, struct output *out)
 		if (i + 1 < folder->stacks.count &&
 		    !compare_stacks(&stacks[i], &stacks[i + 1], folder))
 			continue;
-		output_text(out, names[folder->context_ranks[stacks[i]->context]]);
+		output_text(out, names[folder->context_ranks.items[stacks[i]->context]].text);
 		for (uint32_t depth = stacks[i]->depth; depth; depth--) {
 			output_char(out, ';');
-			output_text(out, names[folder->site_ranks[stacks[i]->sites[depth - 1]]]);
+			output_text(
+				out,
+				names[folder->site_ranks.items[stacks[i]->sites[depth - 1]]].text);
 		}
 		output_char(out, ' ');
 		output_decimal(out, weight, 0);
@@ -128,8 +114,8 @@ static void write_lines(struct folder *folder, struct output *out)
 int export_folded(const struct export_job *job)
 {
 	const struct sonde_profile *profile = job->profile;
-	struct folder folder = { .profile = profile };
-	bool done = name_everything(&folder);
+	struct folder folder = { .labels.match = LABELS_BY_NAME };
+	bool done = name_everything(&folder, profile);
 
 	for (size_t i = 0; done && i < profile->stacks.count; i++) {
 		if (stack_context(profile, profile->stacks.items[i])->event == job->event)
@@ -140,11 +126,11 @@ int export_folded(const struct export_job *job)
 			compare_stacks, &folder);
 		write_lines(&folder, job->out);
 	}
-	strpool_free(&folder.texts);
-	buffer_free(&folder.text);
+	labels_free(&folder.labels);
+	arena_free(&folder.texts);
 	array_free(&folder.names);
 	array_free(&folder.stacks);
-	free(folder.site_ranks);
-	free(folder.context_ranks);
+	array_free(&folder.site_ranks);
+	array_free(&folder.context_ranks);
 	return done ? 0 : fail_memory(job->error);
 }

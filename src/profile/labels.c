@@ -1,8 +1,5 @@
 #include "profile/labels.h"
 
-#include <limits.h>
-#include <stdio.h>
-
 static size_t stem_length(const char *name)
 {
 	static const char *const suffixes[] = {
@@ -43,16 +40,23 @@ uint32_t labels_add(struct labels *labels, const char *name, const char *module,
 	return (uint32_t)labels->list.count - 1;
 }
 
+static uint32_t label_unnamed(struct labels *labels, const char *module)
+{
+	struct buffer *name = &labels->text;
+
+	name->size_bytes = 0;
+	buffer_printf(name, module[0] == '[' ? "%s" : "[%s]", module);
+	return name->failed ? LABEL_NONE
+			    : labels_add(labels, (const char *)name->bytes, module, LABEL_UNNAMED);
+}
+
 static uint32_t label_function(struct labels *labels, const struct sites *sites,
 			       const struct function *function)
 {
 	const char *module = sites->modules.items[function->module].name;
-	char name[NAME_MAX + sizeof("[]")];
 
-	if (!function->name) {
-		snprintf(name, sizeof(name), module[0] == '[' ? "%s" : "[%s]", module);
-		return labels_add(labels, name, module, LABEL_UNNAMED);
-	}
+	if (!function->name)
+		return label_unnamed(labels, module);
 	if (function->module == MODULE_UNKNOWN)
 		return labels_add(labels, function->name, "", LABEL_MARKER);
 	if (function->privilege == PRIVILEGE_KERNEL)
@@ -83,4 +87,5 @@ void labels_free(struct labels *labels)
 	array_free(&labels->of_site);
 	strpool_free(&labels->names);
 	table_free(&labels->index);
+	buffer_free(&labels->text);
 }

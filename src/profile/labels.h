@@ -2,6 +2,7 @@
 #ifndef PROFILE_LABELS_H
 #define PROFILE_LABELS_H
 
+#include "base/buffer.h"
 #include "profile/sites.h"
 
 enum label_kind {
@@ -35,6 +36,7 @@ struct labels {
 
 	struct strpool names;
 	struct table index;
+	struct buffer text;
 };
 
 /* Finds or adds a label, and returns its number, or LABEL_NONE when out of memory. */
