@@ -7,7 +7,9 @@ import pytest
 from support.commands import info, perf
 from support.listing import samples
 
-WORK = ["sh", "-c", "for i in 1 2 3; do head -c 8M /dev/zero | md5sum & done >/dev/null; wait"]
+# The shell works too, because with the modifier S its children are not followed.
+WORK = ["sh", "-c", "for i in 1 2 3; do head -c 8M /dev/zero | md5sum & done >/dev/null; "
+        "while [ $i -lt 5000 ]; do i=$((i + 1)); done; wait"]
 QUICK = ["--no-bpf-event", "--no-buildid", "-q", "-F", "5000"]
 
 
