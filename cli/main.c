@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "commands.h"
+#include "heap.h"
 #include "messages.h"
 #include "options.h"
 
@@ -10,22 +11,24 @@ struct command {
 	const char *name;
 	int (*run)(int argc, char **argv);
 	const char *summary;
+	bool fills_tables;
 };
 
 static const struct command commands[] = {
-	{ "list", command_list, "list the events that exist here" },
-	{ "stat", command_stat, "count events" },
-	{ "record", command_record, "run a command and sample it" },
-	{ "info", command_info, "say what a recording holds and how far to trust it" },
-	{ "report", command_report, "show where the samples of a recording fall" },
-	{ "top", command_top, "show where the time goes, live" },
-	{ "annotate", command_annotate, "show the code of hot functions, with their samples" },
-	{ "script", command_script, "print every sample of a recording" },
-	{ "diff", command_diff, "show what changed between recordings, by call path" },
-	{ "decode", command_decode, "decode hardware trace" },
-	{ "export", command_export, "write a recording in another format" },
-	{ "doctor", command_doctor, "say what this machine permits, and why not" },
-	{ "version", command_version, "print the version" },
+	{ "list", command_list, "list the events that exist here", false },
+	{ "stat", command_stat, "count events", false },
+	{ "record", command_record, "run a command and sample it", false },
+	{ "info", command_info, "say what a recording holds and how far to trust it", true },
+	{ "report", command_report, "show where the samples of a recording fall", true },
+	{ "top", command_top, "show where the time goes, live", false },
+	{ "annotate", command_annotate, "show the code of hot functions, with their samples",
+	  true },
+	{ "script", command_script, "print every sample of a recording", true },
+	{ "diff", command_diff, "show what changed between recordings, by call path", true },
+	{ "decode", command_decode, "decode hardware trace", true },
+	{ "export", command_export, "write a recording in another format", true },
+	{ "doctor", command_doctor, "say what this machine permits, and why not", false },
+	{ "version", command_version, "print the version", false },
 	{ 0 },
 };
 
@@ -58,8 +61,11 @@ static int run(int argc, char **argv)
 	const char *name = strcmp(argv[0], "--version") != 0 ? argv[0] : "version";
 
 	for (const struct command *command = commands; command->name; command++) {
-		if (!strcmp(command->name, name))
-			return command->run(argc, argv);
+		if (strcmp(command->name, name) != 0)
+			continue;
+		if (command->fills_tables)
+			heap_use_huge_pages();
+		return command->run(argc, argv);
 	}
 	say("'%s' is not a sonde command; see 'sonde --help'", name);
 	return STATUS_USAGE;

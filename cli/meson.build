@@ -8,6 +8,7 @@ cli_sources = files(
   'diff.c',
   'doctor.c',
   'export.c',
+  'heap.c',
   'held_output.c',
   'info.c',
   'input.c',
