@@ -1,9 +1,11 @@
 #include "heap.h"
 
 #include <malloc.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
@@ -18,12 +20,24 @@ enum {
 	PLAIN_BYTES = MIB,
 };
 
+#ifdef M_TOP_PAD
+static bool is_limited(int resource)
+{
+	struct rlimit limit;
+
+	return getrlimit(resource, &limit) || limit.rlim_cur != RLIM_INFINITY;
+}
+#endif
+
 void heap_use_huge_pages(void)
 {
 #ifdef M_TOP_PAD
 	uintptr_t start, end;
 	void *volatile block;
 
+	/* These limits count the heap's unused room, which a large block cannot have. */
+	if (is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA))
+		return;
 	if (!mallopt(M_MMAP_THRESHOLD, HEAP_BLOCK_MAX_BYTES) ||
 	    !mallopt(M_TRIM_THRESHOLD, 2 * HEAP_BYTES) || !mallopt(M_TOP_PAD, HEAP_BYTES))
 		return;

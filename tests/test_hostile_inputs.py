@@ -9,7 +9,7 @@ import pytest
 
 from support import code, etm, seeds
 from support import perfdata as pd
-from support.commands import capped, folded, need, run, sonde
+from support.commands import SANITIZED, SONDE, capped, folded, need, run, sonde
 from support.jit import MAP, PID
 
 DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -29,6 +29,19 @@ def shown_names(*names):
     Path(MAP).write_text("".join(f"{0x1000 + at:x} 1 {name}\n" for at, name in enumerate(names)))
     jit_recording(*range(0x1000, 0x1000 + len(names)))
     return capped("script", "--symfs", ".", "-F", "ip,sym").stdout.split()[1::2]
+
+
+@pytest.mark.skipif(SANITIZED, reason="the sanitizer needs memory of its own")
+@pytest.mark.parametrize("limit", ["--as", "--data"])
+def test_a_limit_on_memory_is_not_spent_on_an_empty_heap(limit):
+    """The map is read into a block of 128 MiB."""
+    with open(MAP, "wb") as sparse:
+        sparse.seek(70 << 20)
+        sparse.write(b"\n1000 1 last\n")
+    jit_recording(0x1000)
+    done = run(need("prlimit"), f"{limit}={170 << 20}", SONDE, "script", "--symfs", ".",
+               "-F", "ip,sym")
+    assert done.stdout.split() == ["1000", "last"] and not done.stderr
 
 
 def doubling_type(levels):
