@@ -97,6 +97,13 @@ def test_stacks_are_complete_also_in_a_handler(program, target, flags, arguments
     assert share(stacks, lambda stack: "handler" in stack) == 0.5
 
 
+@pytest.mark.parametrize("target", [X86_64, I386], ids=["x86_64", "i386"])
+def test_signal_trampoline_has_its_own_name(program, target):
+    stacks = Capture(program, target, arguments=["siginfo"]).unwind()
+    callers = {stack[stack.index("handler") - 1] for stack in stacks if "handler" in stack}
+    assert callers == {"__restore_rt"}
+
+
 @pytest.mark.parametrize("target, kernel", [(I386, "x86_64"), (ARM, "aarch64")])
 def test_32_bit_task_of_a_64_bit_kernel(program, target, kernel):
     stacks = Capture(program, target).unwind(machine=kernel)

@@ -215,7 +215,8 @@ enum stack_end walk_stack(struct walk *walk, const struct frame *first)
 			return stop_at(walk, pc, exact, fp_is_zero, STACK_CUT_RULES);
 		if (walk->next >= walk->limit)
 			return STACK_CUT_DEPTH;
-		if (frame.exact)
+		/* A handler returns to the start of a trampoline, and no call comes before that. */
+		if (frame.exact || rule->signal)
 			*walk->next++ = (uint64_t)PERF_CONTEXT_USER;
 	}
 }

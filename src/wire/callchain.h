@@ -1,8 +1,9 @@
 /* What sonde adds to the kernel's call chains, in a form that perf skips.
  *
  * The address after a PERF_CONTEXT_* marker is an exact instruction; the others are return
- * addresses. The unwinder puts a marker before a frame that a signal interrupted, and ends the user
- * frames with as many PERF_CONTEXT_USER markers as the value of their enum stack_end.
+ * addresses. The unwinder puts a marker before a signal trampoline and before the frame that the
+ * signal interrupted, and ends the user frames with as many PERF_CONTEXT_USER markers as the value
+ * of their enum stack_end.
  */
 #ifndef WIRE_CALLCHAIN_H
 #define WIRE_CALLCHAIN_H
