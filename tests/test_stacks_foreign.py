@@ -11,7 +11,7 @@ from typing import NamedTuple
 import pytest
 
 from support import perfdata
-from support.commands import SONDE, folded, need, run, share
+from support.commands import SONDE, capped, folded, need, run, share
 from support.symbolizer import functions
 
 CUT = "[truncated]"
@@ -148,6 +148,26 @@ def test_random_registers_stacks_and_rules(program, target):
     stacks = capture.unwind(samples)
     assert sum(stacks.values()) == 1000 * len(samples)
     assert share(stacks, lambda stack: CUT in stack) > 0.9
+
+
+def test_endless_rules_of_one_function_take_little_time(program):
+    remember_and_restore = ",".join(["0x0a,0x0b"] * 100)
+    Path("long.s").write_text(f"""
+        .globl _start
+        _start: .cfi_startproc
+        .rept 50000
+        .cfi_escape {remember_and_restore}
+        .endr
+        .fill 200, 1, 0x90
+        ret
+        .cfi_endproc
+    """)
+    capture, start = Capture(program, X86_64), 0x401000
+    run(need("x86_64-linux-gnu-gcc"), "-nostdlib", "-static", f"-Wl,-Ttext={start:#x}", "long.s",
+        "-o", "app")
+    capture.mappings = [(start, 0x1000, 0x1000)]
+    samples = [([0x7000] * X86_64.pc + [start + at], bytes(64)) for at in range(200)]
+    assert capped("script", "-i", capture.write(samples)).stdout.count("_start+") == len(samples)
 
 
 def test_rule_for_a_huge_register_number_takes_no_memory(program):

@@ -5,6 +5,8 @@
 enum {
 	PRIMARY_OPERAND_MASK = 0x3f,
 	REMEMBERED_ROWS_MAX = 64,
+	/* Each address pays for all before it. GCC's own longest function has 20 kB of them. */
+	INSTRUCTIONS_MAX = 100 * 1000,
 	/* Newer than Debian 12's dwarf.h. */
 	CFA_AARCH64_NEGATE_RA_STATE_WITH_PC = 0x2c,
 };
@@ -22,7 +24,7 @@ struct run {
 	uint64_t address;
 	struct state now;
 	struct cfi_row initial;
-	size_t remembered_count;
+	size_t instruction_count, remembered_count;
 	struct state remembered[REMEMBERED_ROWS_MAX];
 };
 
@@ -201,6 +203,8 @@ static bool follow(struct run *run, struct cursor program, uint64_t address)
 	while (run->address <= address && cursor_left(&run->program) && !run->program.overrun) {
 		uint8_t opcode = cursor_u8(&run->program), operand = opcode & PRIMARY_OPERAND_MASK;
 
+		if (++run->instruction_count > INSTRUCTIONS_MAX)
+			return false;
 		if (opcode >= DW_CFA_restore)
 			restore(run, operand);
 		else if (opcode >= DW_CFA_offset)
@@ -223,7 +227,7 @@ bool cfi_row_at(const struct cfi_table *table, const struct cfi_function *functi
 	run.address = function->start;
 	run.now = (struct state){ .cfa_register = NO_REGISTER };
 	run.initial = run.now.row;
-	run.remembered_count = 0;
+	run.instruction_count = run.remembered_count = 0;
 	if (!follow(&run, function->common_program, address))
 		return false;
 	run.initial = run.now.row;

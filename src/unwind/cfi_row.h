@@ -14,8 +14,8 @@ struct cfi_row {
 	struct location columns[REGISTERS_MAX];
 };
 
-/* Sets `end` to the first address of the next row. Returns false if the instructions are damaged.
- */
+/* Sets `end` to the first address of the next row. Returns false if the instructions are damaged,
+ * or far more than any function has. */
 bool cfi_row_at(const struct cfi_table *table, const struct cfi_function *function,
 		uint64_t address, struct cfi_row *row, uint64_t *end);
 
