@@ -85,13 +85,13 @@ def test_a_report_is_the_same(options):
 def test_any_weights_give_the_same_report(period):
     write_maze(samples=2000, period=period)
     assert_same("report -n --show-total-period")
-    assert_same("export --format svg")
 
 
 @pytest.mark.parametrize("event", ["cycles", "faults"])
-def test_a_flame_graph_is_the_same(event):
-    write_maze(samples=20_000)
-    assert "f20" in assert_same(f"export --format svg --event {event}")
+@pytest.mark.parametrize("most_weight", [0, 1, 3000])
+def test_a_flame_graph_is_the_same(event, most_weight):
+    write_maze(samples=20_000, period=lambda chance: chance.randint(0, most_weight))
+    assert ("f20" in assert_same(f"export --format svg --event {event}")) == bool(most_weight)
 
 
 def test_several_recordings_share_the_file():

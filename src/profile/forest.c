@@ -136,7 +136,7 @@ uint32_t forest_reach(const struct forest *forest, uint32_t tree, struct call_pi
 
 	for (uint32_t at = tree; piece.start < piece.end; frames++) {
 		at = find_child(forest, at, take_function(forest, &piece));
-		if (!at)
+		if (!at || forest->nodes.items[at].weight < forest->plan.shape.least_weight)
 			break;
 	}
 	return frames;

@@ -38,7 +38,7 @@ void forest_free(struct forest *forest);
 
 int forest_add(struct forest *forest, uint32_t tree, struct call_piece piece);
 
-/* How many frames of a piece lie in a tree. The path to the next one is lighter than a node. */
+/* How many frames of a piece lie on a path that is heavy enough for a node. */
 uint32_t forest_reach(const struct forest *forest, uint32_t tree, struct call_piece piece);
 
 /* Gives `tree` the nodes that call_tree_build() makes of the same pieces. Returns 0 or -ENOMEM. */
