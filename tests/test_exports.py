@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from support.commands import folded, need, run, sonde
+from support.perfdata import Recording
 from support.staged import MS, Staged
 from support.views import FRAME_POINTERS
 
@@ -22,6 +23,16 @@ def pprof(*arguments):
     home = {"HOME": os.getcwd(), "GOCACHE": f"{os.getcwd()}/go"}
     return run(need("go"), "tool", "pprof", "-symbolize=none", *arguments, "profile.pb.gz",
                env={**os.environ, **home}).stdout
+
+
+def test_folded_stacks_that_read_the_same_are_one_line_in_order():
+    recording = Recording()
+    for pid, name in enumerate(["b", "a;z", "a:y", "a:z"], 1):
+        recording.comm(pid, name)
+        recording.sample(pid=pid, period=pid)
+    recording.write()
+    assert sonde("export").stdout.splitlines() == [
+        "a:y;[unknown] 3", "a:z;[unknown] 6", "b;[unknown] 1"]
 
 
 def test_pprof_reads_weights_inlines_labels_and_build_ids(by_perf, binary):
