@@ -136,6 +136,19 @@ def test_vdso(stacks_of):
     assert share(stacks, lambda stack: CUT in stack) < 0.05
 
 
+@x86_only
+def test_vdso_of_a_32_bit_task(program):
+    binary = program("stacks.c", "-pthread", "-static", *WHOLE_CALLS, NO_POINTERS,
+                     compiler="i686-linux-gnu-gcc")
+    try:
+        run(binary, "vdso")
+    except OSError as refusal:
+        pytest.skip(f"this kernel runs no 32-bit programs: {refusal}")
+    stacks = profile(binary, "vdso")
+    assert share(stacks, lambda stack: stack[1] == "_start" and "read_clock" in stack[:-2]) > 0.5
+    assert share(stacks, lambda stack: CUT in stack) < 0.05
+
+
 def test_node_is_unwound_through_jit_code():
     script = """function inner(n) { let s = 0; while (n--) s += Math.sqrt(n); return s; }
                 function outer() { for (let i = 0; i < 300; i++) inner(300000); }

@@ -104,7 +104,7 @@ void image_free(struct image *image);
 /* locate.c: finding the right build. These return NULL if it is not to be had. */
 struct binary *image_binary(struct image *image);
 /* Opens the binary of a running process before it can be replaced. */
-void image_secure(struct image *image);
+void image_secure(struct image *image, const struct sideband *record);
 /* Says whether a secured file was rewritten in place, so that a new mapping is another build. */
 bool image_outdated(struct image *image);
 /* Sets the state, and tells the user once. */

@@ -3,13 +3,13 @@
 #include <linux/fs.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <sys/auxv.h>
 #include <sys/ioctl.h>
 #include <sys/sysmacros.h>
 #include <time.h>
 
 #include "symbols/elf_symbols.h"
 #include "symbols/jit.h"
+#include "symbols/vdso.h"
 
 #define DELETED_SUFFIX " (deleted)"
 
@@ -251,33 +251,18 @@ static bool find_file(struct search *search)
 	return (!options->symfs || image->info.build_id.size_bytes) && try_path(search, file, true);
 }
 
-static bool copy_own_vdso(struct binary *binary)
-{
-	const uint8_t *start = (const uint8_t *)getauxval(AT_SYSINFO_EHDR);
-	Elf64_Ehdr wide;
-	Elf32_Ehdr narrow;
-
-	if (!start)
-		return false;
-	/* The section headers come last. */
-	memcpy(&wide, start, sizeof(wide));
-	memcpy(&narrow, start, sizeof(narrow));
-	return !binary_from_copy(binary, start,
-				 start[EI_CLASS] == ELFCLASS64
-					 ? wide.e_shoff + wide.e_shnum * sizeof(Elf64_Shdr)
-					 : narrow.e_shoff + narrow.e_shnum * sizeof(Elf32_Shdr));
-}
-
 static bool find_vdso(struct search *search)
 {
 	struct image *image = search->image;
 	const struct buffer *saved = image->saved ? &image->saved->contents : NULL;
 
+	if (image->binary.elf)
+		return true;
 	if (saved && saved->size_bytes)
 		return !binary_from_copy(&image->binary, saved->bytes, saved->size_bytes);
 	if (image->machine->options.symfs && try_symfs(search, image->identity.path))
 		return true;
-	if (image->identity.variant || !copy_own_vdso(&image->binary))
+	if (image->identity.variant || !vdso_copy_own(&image->binary))
 		return false;
 	if (image->info.build_id.size_bytes
 		    ? build_id_equal(&image->info.build_id, &image->binary.build_id)
@@ -401,13 +386,17 @@ struct binary *image_binary(struct image *image)
 	return NULL;
 }
 
-void image_secure(struct image *image)
+void image_secure(struct image *image, const struct sideband *record)
 {
 	struct machine *machine = image->machine;
 	bool room;
 
 	if (image->info.kind == IMAGE_JIT)
 		jit_secure(image);
+	if (image->info.kind == IMAGE_VDSO && image->identity.variant && !image->binary_sought &&
+	    !image->binary.elf && !machine->options.virtual_times)
+		vdso_copy_narrow(&image->binary, (pid_t)record->tid, record->mmap.start,
+				 record->mmap.size_bytes);
 	if (image->info.kind != IMAGE_FILE || image->binary_sought || image->secured)
 		return;
 	room = machine->descriptor_count < machine->descriptor_limit || release_one(machine);

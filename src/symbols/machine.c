@@ -127,7 +127,7 @@ static int map_user(struct machine *machine, const struct sideband *record)
 		if (!jit || jit_set_dump(jit, image->identity.path, record->time_ns))
 			return -ENOMEM;
 	} else if (machine->options.live && mapping.executable) {
-		image_secure(image);
+		image_secure(image, record);
 	}
 	return space_map(task->space, &mapping);
 }

@@ -24,4 +24,5 @@ analysis_sources += files(
   'spans.c',
   'symtab.c',
   'tasks.c',
+  'vdso.c',
 )

@@ -59,7 +59,7 @@ static bool derive(const struct site *site, struct rule *rule)
 {
 	static const uint8_t by_encoding[] = { EAX, ECX, EDX, EBX, ESP, EBP, ESI, EDI };
 
-	/* A 64-bit process has no copy of the 32-bit vdso to read rules from. */
+	/* The 32-bit vdso is missing if its task was gone before it could be copied. */
 	if (image_info(site->image)->kind == IMAGE_VDSO) {
 		if (site->exact)
 			vsyscall_rule(rule);
