@@ -8,7 +8,10 @@ FUZZ_SECONDS ?= 600
 MUTANTS ?= 10000
 
 .PHONY: all demo demo-trace test test-sanitized test-cross test-release fuzz lint format bench \
-	install deb clean
+	install deb clean with-unit-tests
+
+# Ninja does the work in parallel, and the goals of one call depend on their order.
+.NOTPARALLEL:
 
 all: $(BUILD)/build.ninja
 	@ninja -C $(BUILD)
@@ -27,9 +30,13 @@ demo-trace:
 	@$(MAKE) --no-print-directory all
 	@tools/demo-trace $(BUILD)
 
+# A folder that was set up before cmocka was installed has no unit tests until Meson looks again.
+with-unit-tests: $(BUILD)/build.ninja
+	@ninja -C $(BUILD) -t query unit-tests >/dev/null 2>&1 || meson setup --reconfigure $(BUILD)
+
 test:
 	@tools/install-packages build test
-	@$(MAKE) --no-print-directory all
+	@$(MAKE) --no-print-directory with-unit-tests all
 	@ninja -C $(BUILD) unit-tests
 	@SONDE_BUILD=$(BUILD) $(PYTHON) -m pytest -q -o cache_dir=$(BUILD)/pytest-cache $(TESTS)
 
@@ -54,7 +61,7 @@ fuzz:
 test-cross: TESTS = tests/guest
 test-cross:
 	@tools/install-packages build test cross guest
-	@$(MAKE) --no-print-directory all
+	@$(MAKE) --no-print-directory with-unit-tests all
 	@SONDE_BUILD=$(BUILD) PYTHON=$(PYTHON) tools/cross/test $(TESTS)
 
 test-release: TESTS = tests/release
@@ -64,7 +71,7 @@ test-release:
 
 lint:
 	@tools/install-packages build test lint
-	@$(MAKE) --no-print-directory all
+	@$(MAKE) --no-print-directory with-unit-tests all
 	@tools/lint $(BUILD)
 
 format:
