@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+#define DIGITS "0123456789"
 #define DEEPEST_NESTING 64
 /* Bounds the recursion of libtraceevent's parser. */
 #define MOST_OPERATORS 8192
@@ -93,4 +94,75 @@ bool print_format_is_safe(const char *fields, const char *expression)
 			return false;
 	}
 	return at && !depth;
+}
+
+static void blank_attributes(char *fields)
+{
+	static const char keyword[] = "__attribute__(";
+
+	for (char *at = fields; (at = strstr(at, keyword));) {
+		char *start = at;
+		size_t depth = 1;
+
+		for (at += strlen(keyword); depth && *at && *at != ';'; at++)
+			depth = depth + (*at == '(') - (*at == ')');
+		if (!depth)
+			memset(start, ' ', (size_t)(at - start));
+	}
+}
+
+/* These also take NULL, and pass it on. */
+
+static const char *skip_text(const char *at, const char *text)
+{
+	return at && !strncmp(at, text, strlen(text)) ? at + strlen(text) : NULL;
+}
+
+static const char *skip_some(const char *at, const char *characters)
+{
+	return at && strspn(at, characters) ? at + strspn(at, characters) : NULL;
+}
+
+static const char *skip_word(const char *at)
+{
+	return at ? skip_some(at + strspn(at, " "), WORD_CHARACTERS) : NULL;
+}
+
+/* "TYPE NAME", "TYPE NAME[LENGTH]" or "__data_loc TYPE[] NAME". */
+static const char *skip_declaration(const char *at)
+{
+	at = skip_word(at);
+	do
+		at = skip_word(skip_some(at, " *"));
+	while (at && (*at == ' ' || *at == '*'));
+	if (!at || *at != '[')
+		return at;
+	at = skip_text(at + 1 + strspn(at + 1, WORD_CHARACTERS " +-*/<>()"), "]");
+	return at && *at == ' ' ? skip_word(at) : at;
+}
+
+/* A line for each field, and an empty one. */
+static const char *skip_field_lines(const char *at)
+{
+	while (at && *at != '\n') {
+		at = skip_declaration(skip_text(at, "\tfield:"));
+		at = skip_some(skip_text(at, ";\toffset:"), DIGITS);
+		at = skip_some(skip_text(at, ";\tsize:"), DIGITS);
+		if (skip_text(at, ";\t"))
+			at = skip_some(skip_text(at, ";\tsigned:"), DIGITS);
+		at = skip_text(at, ";\n");
+	}
+	return skip_text(at, "\n");
+}
+
+bool print_format_vet_fields(char *fields)
+{
+	const char *at;
+
+	blank_attributes(fields);
+	at = skip_word(skip_text(fields, "name: "));
+	at = skip_some(skip_text(at, "\nID: "), DIGITS);
+	/* The fields that all events have come first, and then the event's own. */
+	at = skip_field_lines(skip_field_lines(skip_text(at, "\nformat:\n")));
+	return at && !*at;
 }

@@ -136,15 +136,16 @@ static void parse(struct tep_handle *tep, struct tracepoint *tracepoint, uint64_
 	char *label = fields ? strstr(fields, PRINT_FORMAT_LABEL) : NULL;
 	struct buffer text = { 0 };
 
-	if (label) {
+	if (label)
+		*label = '\0';
+	if (label && print_format_vet_fields(fields)) {
 		const char *expression = label + strlen(PRINT_FORMAT_LABEL);
 
-		*label = '\0';
 		tracepoint->plain = !print_format_is_safe(fields, expression);
 		buffer_printf(&text, "%s" PRINT_FORMAT_LABEL "%s", fields,
 			      tracepoint->plain ? " \"\"\n" : expression);
 	}
-	if (label && !text.failed &&
+	if (text.size_bytes && !text.failed &&
 	    tep_parse_format(tep, &tracepoint->event, (const char *)text.bytes, text.size_bytes,
 			     tracepoint->format.system))
 		tracepoint->event = tep_find_event(tep, (int)id);

@@ -1,5 +1,8 @@
 #include "unit.h"
 
+#include <stdio.h>
+
+#include "base/array.h"
 #include "perfdata/tracepoint.h"
 #include "perfdata/tracing_data.h"
 
@@ -58,12 +61,54 @@ TEST(an_unsafe_expression_gives_plain_fields)
 	check(FIELDS "\"%s\", __print_flags(REC->mode", 16, "mode=2 path=/ab");
 }
 
+static void check_declaration(const char *declaration, const char *expected)
+{
+	char text[512];
+
+	snprintf(text, sizeof(text),
+		 "name: open\nID: 7\nformat:\n"
+		 "\tfield:unsigned short common_type;\toffset:0;\tsize:2;\tsigned:0;\n\n"
+		 "\tfield:int mode;\toffset:4;\tsize:4;\n"
+		 "\tfield:%s;\toffset:8;\tsize:4;\tsigned:0;\n\nprint fmt: \"%%d\", REC->mode\n",
+		 declaration);
+	check(text, 16, expected);
+}
+
+TEST(declarations_of_kernels_are_taken)
+{
+	check_declaration("const char *const * argv", "2");
+	check_declaration("__u8 address[sizeof(struct in_addr) + 1]", "2");
+	check_declaration("const char __attribute__((user)) * name", "2");
+	check_declaration("char __attribute__((btf_type_tag(\"user\"))) * name", "2");
+}
+
+TEST(a_malformed_field_is_refused)
+{
+	static const char *const declarations[] = {
+		"",
+		"p\\x",
+		"alone",
+		"alone[4]",
+		"int a[4",
+		"int *",
+		"int \"a",
+		"int a\nint b",
+		"__attribute__((user)) a",
+		"int __attribute__((user a",
+	};
+
+	for (size_t i = 0; i < COUNT_OF(declarations); i++)
+		check_declaration(declarations[i], NULL);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(fields_are_printed_by_the_format),
 		cmocka_unit_test(data_that_is_too_short_is_refused),
 		cmocka_unit_test(an_unsafe_expression_gives_plain_fields),
+		cmocka_unit_test(declarations_of_kernels_are_taken),
+		cmocka_unit_test(a_malformed_field_is_refused),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
