@@ -21,6 +21,7 @@ struct backend;
 struct backend_event {
 	/* Readable when its ring wakes the reader; hangs up once its tasks have all exited. */
 	int poll_fd;
+	bool reads_plainly; /* the backend's read() is no more than read(2) of poll_fd */
 };
 
 struct backend_target {

@@ -1,4 +1,6 @@
 /* Starting, stopping and reading counters. */
+#include <unistd.h>
+
 #include "events/counters.h"
 
 /* A read gives a value, or the size of a group, then two times, then a group's values. */
@@ -40,9 +42,22 @@ static bool read_registers(const struct sonde_counters *counters, const struct c
 	return true;
 }
 
+/* Each frame that is open across the system call can cost 15 ns on the way back, which is 4% of the
+ * call. So this passes the backend by where it can, and add_totals() has no frame of its own. */
+static inline ssize_t read_event(const struct backend *backend, struct backend_event *event,
+				 uint64_t *words, size_t size_bytes)
+{
+	ssize_t result;
+
+	if (!event->reads_plainly)
+		return backend->ops->read(event, words, size_bytes);
+	result = read(event->poll_fd, words, size_bytes);
+	return result < 0 ? negative_code(errno) : result;
+}
+
 /* Adds the raw values and times since the opening. */
-static inline int add_totals(const struct sonde_counters *counters, struct sonde_count *counts,
-			     size_t count)
+static inline __attribute__((always_inline)) int
+add_totals(const struct sonde_counters *counters, struct sonde_count *counts, size_t count)
 {
 	bool own = counters->reader && pthread_equal(*counters->reader, pthread_self());
 	uint64_t words[WORDS_MAX];
@@ -52,8 +67,9 @@ static inline int add_totals(const struct sonde_counters *counters, struct sonde
 		const uint64_t *value = group->grouped ? &words[WORD_MEMBERS] : words;
 
 		if (!own || !read_registers(counters, group, words)) {
-			ssize_t size_bytes = counters->backend->ops->read(
-				group->slots[group->first].handle, words, sizeof(words));
+			ssize_t size_bytes =
+				read_event(counters->backend, group->slots[group->first].handle,
+					   words, sizeof(words));
 
 			if (size_bytes < 0)
 				return (int)size_bytes;

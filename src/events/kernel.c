@@ -45,7 +45,10 @@ static int open_event(struct backend *backend, const struct attr *attr,
 		free(opened);
 		return fd;
 	}
-	*opened = (struct kernel_event){ .event.poll_fd = fd, .kernel = kernel };
+	*opened = (struct kernel_event){
+		.event = { .poll_fd = fd, .reads_plainly = kernel->calls == &kernel_system_calls },
+		.kernel = kernel,
+	};
 	*event = &opened->event;
 	return 0;
 }
