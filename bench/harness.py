@@ -13,6 +13,7 @@ from typing import Callable, Sequence
 
 ROOT = Path(__file__).resolve().parents[1]
 PR_SET_CHILD_SUBREAPER = 36
+RESET_PEAK_MEMORY = "5"
 
 Command = Sequence[object]
 
@@ -37,6 +38,8 @@ def measure(command: Command) -> Cost:
     """Runs a command with its output thrown away. Counts every process that it starts."""
     # Orphans come to us, so that a process which nobody waited for is counted too.
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    # A child's peak memory starts at ours, which this brings down to what we hold now.
+    Path("/proc/self/clear_refs").write_text(RESET_PEAK_MEMORY)
     words = [str(word) for word in command]
     silence = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in range(3)]
     started = time.perf_counter()

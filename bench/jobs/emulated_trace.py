@@ -48,7 +48,6 @@ def measure_decoding(bench: Bench) -> None:
     if instructions(bench, path) < BILLION:
         raise SystemExit(f"{path} holds fewer than a billion instructions")
 
-    # A child's peak starts at that of this process, so this comes before the trace is read here.
     report: list[object] = [bench.sonde, "report", "-i", path]
     bench.at_most("a billion emulated instructions, memory", measure(report).peak_mb,
                   trace.MEMORY_LIMIT_MB, 1, "MB")
