@@ -21,7 +21,8 @@ def test_throttled_time_is_shown_everywhere(busy):
     result = record_tracepoints(*THROTTLED, "-e", "cpu-clock", busy, "children", 20, 10)
     tracepoint, clock = info()["events"]
     assert tracepoint["throttled_ns"] / 1e6 == pytest.approx(result.throttled_ms, abs=1)
-    assert result.throttled_ms > 0 == clock["throttled_ns"]
+    # The kernel may throttle the clock too, for a moment.
+    assert result.throttled_ms > 0 and clock["throttled_ns"] < tracepoint["throttled_ns"] / 10
     report = sonde("report")
     assert "throttled" in (report.stdout + report.stderr).lower()
 
@@ -97,7 +98,9 @@ def test_throttling_lowers_the_rate(busy):
 
 
 def test_loss_lowers_the_rate(busy):
-    record("-e", "cpu-clock", "-m", 1, "-F", 4000, "--max-overhead", 100, "sh", "-c",
+    """The kernel tells of a loss when it next writes to that ring, so the job keeps to one CPU."""
+    record("-e", "cpu-clock", "-m", 1, "-F", 4000, "--max-overhead", 100,
+           "taskset", "-c", min(os.sched_getaffinity(0)), "sh", "-c",
            f"sleep 0.3; kill -STOP $PPID; {busy} spin 80; kill -CONT $PPID; {busy} spin 200")
     assert [info()["rate_changes"][0][key] for key in ("cause", "frequency_hz")] == ["loss", 2000]
 

@@ -65,7 +65,10 @@ def test_counts_equal_those_of_perf(workers):
                                      "-I 9000 -x;", "-I 9000 -j"])
 def test_layout_is_that_of_perf(options):
     argv = ("stat", *options.split(), "-e", "task-clock,faults", "--", "true")
-    assert shape(sonde(*argv).stderr) == shape(perf(*argv).stderr)
+    # With -I, perf now and then prints no count for so short a command.
+    attempts = (perf(*argv).stderr for _ in range(10))
+    theirs = next(text for text in attempts if "task-clock" in text)
+    assert shape(sonde(*argv).stderr) == shape(theirs)
 
 
 def test_default_events_and_details():
