@@ -212,6 +212,16 @@ static void await_interrupts(struct tracer *tracer)
 		tracer->nearly_stopped -= handle_next(tracer, false);
 }
 
+/* waitid() prefers the newest tracee. If ticks take longer than their period, each would stop that
+ * one again before the others' reports were reached. */
+static void catch_up(struct tracer *tracer)
+{
+	size_t left = tracer->threads.count;
+
+	while (left && handle_next(tracer, false))
+		left--;
+}
+
 /* Setting the alarm takes as long as half a sample in a virtual machine, so it is left to repeat
  * until it rings out of step. */
 static void trace(struct tracer *tracer)
@@ -238,6 +248,8 @@ static void trace(struct tracer *tracer)
 			await_interrupts(tracer);
 		}
 		rang = !tracer->has_news && !handle_next(tracer, tracer_now_ns() < tick_ns);
+		if (!rang && tracer_now_ns() >= tick_ns)
+			catch_up(tracer);
 	}
 }
 
